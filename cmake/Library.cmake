@@ -1,0 +1,20 @@
+# gg_core holds all code but the command's. The tests link it directly, and so reach what the library hides.
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c src/*.cpp)
+list(FILTER core_sources EXCLUDE REGEX "/src/cli/")
+add_library(gg_core STATIC ${core_sources})
+target_link_libraries(gg_core PUBLIC gg_internal)
+
+# Each *.simd.c is built again per instruction set: see src/math/simd.h.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  set(simd_sources ${core_sources})
+  list(FILTER simd_sources INCLUDE REGEX "\\.simd\\.c$")
+  set(flags_avx2 -mavx2 -mfma)
+  set(flags_avx512 -mavx512f -mavx512dq -mavx512vl -mavx512bw -mfma)
+  foreach(isa avx2 avx512)
+    add_library(gg_${isa} OBJECT ${simd_sources})
+    target_link_libraries(gg_${isa} PRIVATE gg_internal)
+    target_compile_definitions(gg_${isa} PRIVATE GG_ISA=${isa})
+    target_compile_options(gg_${isa} PRIVATE ${flags_${isa}})
+    target_sources(gg_core PRIVATE $<TARGET_OBJECTS:gg_${isa}>)
+  endforeach()
+endif()

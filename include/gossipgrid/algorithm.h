@@ -1,0 +1,170 @@
+/* An algorithm is one agent's state machine. It sees no clock, no network and no other agent.
+ *
+ * A round is: compute; write to each recipient; wait as the schedule says; receive what has arrived; finish. */
+#ifndef GOSSIPGRID_ALGORITHM_H
+#define GOSSIPGRID_ALGORITHM_H
+
+#include "gossipgrid/problem.h"
+#include "gossipgrid/random.h"
+
+GG_BEGIN_C
+
+/* Who can send to whom. An undirected edge is two arcs. Neighbours are in ascending order, so on an undirected graph
+ * a neighbour has the same slot among a node's senders and among its recipients. */
+typedef struct gg_graph {
+    int nodes;
+    int arcs;
+    bool directed;
+    const int *in_start;  /* the arcs into node i are numbered in_start[i], ..., in_start[i + 1] - 1 */
+    const int *in_from;   /* per arc: its sender */
+    const int *out_start; /* node i's recipients are out_to[out_start[i]], ..., out_to[out_start[i + 1] - 1] */
+    const int *out_to;
+    const int *out_arc; /* beside out_to: the arc's number */
+} gg_graph;
+
+/* The mixing matrix W, whose entry W_ij weighs the arc j -> i. */
+typedef struct gg_mixing {
+    const double *self;                             /* per node */
+    const double *arc;                              /* per arc */
+    bool column_stochastic, symmetric, nonnegative; /* rows always sum to 1 */
+} gg_mixing;
+
+typedef struct gg_spectrum {
+    double rate;     /* the second largest modulus of W's eigenvalues */
+    double second;   /* the second largest real part */
+    double smallest; /* the smallest real part */
+} gg_spectrum;
+
+/* What an algorithm may know at set-up, where papers use L, mu and the spectral gap to choose a step. */
+typedef struct gg_team {
+    const gg_graph *graph;
+    const gg_mixing *mixing; /* with GG_NEEDS_MIXING */
+    const gg_problem *problem;
+    const gg_curvature *at_start;   /* per agent */
+    const gg_curvature *at_optimum; /* per agent, at the optimum of the equally weighted team */
+    bool asynchronous;              /* agents may use messages of other rounds */
+    bool lossy;                     /* a round may end without a neighbour's message */
+    bool crashes;                   /* agents or links may go down */
+    bool changing;                  /* the graph changes from round to round */
+    double compression_error;       /* bound on E|C(x) - x|^2 / |x|^2; 0 without compression */
+    double delay_rounds;            /* the slowest loss-free round over the shortest compute time */
+} gg_team;
+
+/* The second smallest eigenvalue of the normalised Laplacian, with directions ignored; 1 for a single node. */
+GG_API double gg_team_connectivity(const gg_team *team);
+/* Of the mixing matrix. For a changing graph: per round, from the product or the mean of its matrices. */
+GG_API gg_spectrum gg_team_spectrum(const gg_team *team);
+/* pi with pi W = pi, for W restricted to the agents that are `up` (NULL for all) and renormalised. */
+GG_API void gg_team_stationary(const gg_team *team, const bool *up, double *pi);
+
+/* What `setup` asks the simulator for. All counts are of doubles. */
+typedef struct gg_layout {
+    int message;       /* in a message; preset to the problem's size */
+    int state;         /* per agent */
+    int state_per_in;  /* per sender of an agent */
+    int state_per_out; /* per recipient of an agent */
+    int gradients;     /* evaluated per round, which multiplies the compute time; preset to 1 */
+    bool diminishing;  /* steps shrink, so a noisy plateau is not a stall */
+} gg_layout;
+
+typedef struct gg_agent {
+    int id;
+    int size;
+    const gg_problem *problem; /* for its blocks; take gradients through gg_agent_gradient */
+    const void *settings;      /* the same for all agents, as `setup` left them */
+    int64_t round;             /* the one under way, from 1; a blank restart begins again */
+    bool is_server;
+    bool replying; /* the message being written or received is a reply */
+
+    double *x; /* the agent's estimate, which the recorder measures; it begins at the problem's start */
+    double *state, *in_state, *out_state; /* zeroed, as `gg_layout` asked; neighbours' parts follow one another */
+    double curvature[GG_MAX_BLOCKS];      /* per block, as of the latest gradient */
+
+    int in_degree, out_degree;
+    const int *in, *out;  /* the neighbours in each slot */
+    int first_arc;        /* slot k's incoming arc is first_arc + k */
+    const bool *alive;    /* per sender: not judged dead */
+    const bool *expected; /* per sender: its arc is part of this round's graph */
+    const bool *fresh;    /* per sender: heard since the last `compute` */
+    bool *send; /* per recipient: gets this round's message. `compute` may clear entries, and never sets one */
+
+    /* This round's mixing weights, with GG_NEEDS_MIXING. */
+    double self_weight;
+    const double *in_weights;
+} gg_agent;
+
+/* The gradient of the agent's own cost. Where it does not exist the run ends as diverged, and the result is zero. */
+GG_API void gg_agent_gradient(gg_agent *agent, const double *x, double *gradient);
+GG_API bool gg_agent_feasible(gg_agent *agent, const double *x);
+/* The agent's own stream for this round. */
+GG_API gg_random gg_agent_random(const gg_agent *agent);
+/* With GG_COMPRESSES: replaces `size` numbers by what the scenario's compression would deliver. */
+GG_API void gg_agent_compress(gg_agent *agent, double *vector);
+/* With GG_REPLIES, from `receive`: has `write` answer the sender at once. */
+GG_API void gg_agent_reply(gg_agent *agent, int slot);
+
+/* What an algorithm needs; a scenario that lacks it is refused with the reason. */
+enum {
+    GG_NEEDS_UNDIRECTED = 1 << 0,
+    GG_NEEDS_MIXING = 1 << 1, /* adds the key `mixing` */
+    GG_NEEDS_DOUBLY_STOCHASTIC = 1 << 2 | GG_NEEDS_MIXING,
+    GG_NEEDS_SYMMETRIC = 1 << 3 | GG_NEEDS_DOUBLY_STOCHASTIC,
+    GG_NEEDS_FIXED_GRAPH = 1 << 4,
+    GG_NEEDS_GRADIENT = 1 << 5 /* a drift will not do */
+};
+
+/* How it behaves. */
+enum {
+    GG_EVERY_MESSAGE = 1 << 0, /* receives even a message that a newer one overtook */
+    GG_REPLIES = 1 << 1,       /* receives on arrival, mid-round too; a synchronous round waits for the replies */
+    GG_SERVER = 1 << 2,        /* the graph is a star around an extra node, which waits first and then computes */
+    GG_COMPRESSES = 1 << 3,    /* calls gg_agent_compress itself */
+    /* Its theory covers these. Without the flag such a network runs, with a note. */
+    GG_COVERS_LOSS = 1 << 4,
+    GG_COVERS_ASYNCHRONY = 1 << 5
+};
+
+/* All agents at one moment, for an algorithm's own measure. */
+typedef struct gg_snapshot {
+    const gg_sample *sample;
+    const double *const *points;
+    const bool *up;
+    const double *optimum;
+} gg_snapshot;
+
+typedef struct gg_algorithm {
+    const char *name;
+    const char *summary;
+    unsigned needs, traits;
+    const gg_key *keys;
+    size_t settings_size;
+
+    /* `compute` is required, and the rest is optional. */
+
+    /* Checks the settings and stores beside them whatever the agents will share. */
+    bool (*setup)(gg_setup *setup, void *settings, const gg_team *team, gg_layout *layout);
+    /* Before the first round, and after a blank restart. */
+    void (*start)(gg_agent *agent);
+    void (*compute)(gg_agent *agent);
+    /* Fills the message for the recipient in `slot`. Left NULL, the message is x. */
+    void (*write)(gg_agent *agent, int slot, double *message);
+    void (*receive)(gg_agent *agent, int slot, const double *message);
+    /* Ends the round. Where it is given, the round counts from here and not from the end of `compute`. */
+    void (*finish)(gg_agent *agent);
+    /* The sender in `slot` was judged dead, or was heard again; `alive` already says which. */
+    void (*neighbour_changed)(gg_agent *agent, int slot);
+
+    /* The weight of each agent's cost in the limit, summing to 1 over those that are up. Left NULL, they are equal. */
+    void (*limit_weights)(void *settings, const gg_team *team, const bool *up, double *weights);
+    /* A further column of the trace, taken once a round. */
+    const char *measure_name;
+    double (*measure)(void *settings, const gg_team *team, const gg_snapshot *snapshot);
+    /* Adds facts to `check` and to result.json. */
+    void (*describe)(const void *settings, const gg_team *team, gg_output *output);
+    /* What to change when a run diverges. */
+    const char *divergence_advice;
+} gg_algorithm;
+
+GG_END_C
+
+#endif

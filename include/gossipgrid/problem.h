@@ -1,0 +1,90 @@
+/* A problem gives each agent its local gradient, and gives the recorder the optimum and the cost gap. */
+#ifndef GOSSIPGRID_PROBLEM_H
+#define GOSSIPGRID_PROBLEM_H
+
+#include "gossipgrid/settings.h"
+
+GG_BEGIN_C
+
+#define GG_MAX_BLOCKS 4
+
+enum {
+    GG_PROBLEM_SAMPLED = 1 << 0, /* gradients are noisy */
+    GG_PROBLEM_DRIFT = 1 << 1,   /* the "gradient" is minus a drift, and belongs to no cost */
+    GG_PROBLEM_JOINT = 1 << 2    /* every round starts with `joint_step`, so it is a barrier */
+};
+
+typedef struct gg_problem_kind gg_problem_kind;
+
+/* One run's problem. `agents` is set before `setup`, which fills in the rest. */
+typedef struct gg_problem {
+    const gg_problem_kind *kind;
+    int agents;
+    void *data;
+    int size;   /* parameters per agent */
+    int blocks; /* runs of parameters that differ in scale; left at 0, there is one */
+    int block_start[GG_MAX_BLOCKS + 1];
+    const double *start;      /* every agent's starting point; left NULL, it is zero */
+    const char *const *names; /* of the parameters, for policies.csv; may be NULL */
+    unsigned traits;
+    double flops; /* the work in one gradient, for `compute.time: auto` */
+} gg_problem;
+
+/* Bounds on the eigenvalues of an agent's Hessian, per block. */
+typedef struct gg_curvature {
+    double largest[GG_MAX_BLOCKS];
+    double smallest[GG_MAX_BLOCKS]; /* 0 where unknown */
+} gg_curvature;
+
+struct gg_problem_kind {
+    const char *name;
+    const char *summary;
+    const gg_key *keys;
+    size_t settings_size;
+
+    /* Optional: the number of agents that these settings imply, or 0. It becomes the default of topology.agents. */
+    int (*implied_agents)(const void *settings);
+
+    /* `settings` stays valid for the run. */
+    bool (*setup)(gg_setup *setup, void *settings, gg_problem *problem);
+
+    /* The gradient of `agent`'s cost at x; false where that cost is infinite. `draw` counts the agent's earlier
+     * gradients and addresses the noise. `largest` arrives holding each block's curvature at the start; a problem
+     * whose curvature moves overwrites it with what a step from x should assume. */
+    bool (*gradient)(void *data, int agent, uint64_t draw, const double *x, double *gradient, double *largest);
+
+    /* For choosing steps and weights at set-up. Called at the start and at the optimum. */
+    void (*curvature)(void *data, int agent, const double *x, gg_curvature *curvature);
+
+    /* The minimiser and minimum of sum_i weights[i] cost_i. The weights sum to 1, and are 0 for agents that are down.
+     * `gap` and `project` then refer to this team. Returns false when there is no minimiser. */
+    bool (*optimum)(void *data, const double *weights, double *x, double *cost);
+
+    /* The team's cost at `agent`'s point x, less its minimum; infinite where x is not feasible. */
+    double (*gap)(void *data, int agent, const double *x);
+
+    /* The rest is optional. */
+
+    /* Whether the cost is finite at x. Left NULL, it is finite everywhere. */
+    bool (*feasible)(void *data, int agent, const double *x);
+
+    /* Removes from a difference of two points the directions that the cost cannot see. */
+    void (*project)(void *data, double *difference);
+
+    /* With GG_PROBLEM_JOINT: what all agents do together before their gradients of this `draw`. */
+    void (*joint_step)(void *data, uint64_t draw, const double *const *points);
+
+    /* The linear part A (size x size) of an agent's drift h(x) = b - A x, for problems that have one. */
+    void (*drift_matrix)(void *data, int agent, double *matrix);
+
+    /* Sees every agent's point at each row of the trace. */
+    void (*observe)(void *data, const gg_sample *sample, const double *const *points);
+
+    /* Adds facts to `check`, and to the results of a finished run. */
+    void (*describe)(void *data, gg_output *output);
+    void (*report)(void *data, const double *const *points, gg_output *output);
+};
+
+GG_END_C
+
+#endif

@@ -1,0 +1,50 @@
+/* Binding a scenario's sections to key tables, and what is learned on the way. */
+#ifndef GG_BASE_SETUP_H
+#define GG_BASE_SETUP_H
+
+#include "base/arena.h"
+#include "gossipgrid/settings.h"
+
+/* What binding one run has found. A study merges these into its notes and its resolved scenario. */
+typedef struct gg_binding {
+    gg_arena *arena; /* owns everything of the run, this included */
+    gg_error *error;
+    GPtrArray *notes;    /* of char * */
+    GPtrArray *defaults; /* of gg_default *, in the tables' order */
+    GHashTable *used;    /* the set of values (gg_node *) of sections' keys that affect the run */
+    GHashTable *files;   /* value (gg_node *) -> the absolute path of the input file that it names */
+} gg_binding;
+
+/* The value in force for a key that the user left out. */
+typedef struct gg_default {
+    const char *path; /* "network.latency" */
+    const char *text; /* as YAML */
+} gg_default;
+
+struct gg_setup {
+    gg_binding *binding;
+    const char *section;  /* "" at the top level */
+    const gg_node *node;  /* the section's map, or NULL */
+    const gg_node *place; /* what a message points at when it has nothing better */
+    uint64_t seed;
+};
+
+gg_binding *gg_binding_new(gg_arena *arena, gg_error *error);
+
+/* Opens the section `name` of `root`, or the top level for "". It must be a map, or absent. */
+bool gg_setup_open(gg_setup *setup, gg_binding *binding, const gg_node *root, const char *name, uint64_t seed);
+
+/* Reads the section's values and the table's defaults into `settings`. `keys` may be NULL. */
+bool gg_setup_bind(gg_setup *setup, const gg_key *keys, void *settings);
+
+/* Refuses any key of the section that is in none of the NULL-terminated `tables`. */
+bool gg_setup_refuse_unknown(gg_setup *setup, const gg_key *const *tables);
+
+/* Reads the section's `kind`: its position among the NULL-terminated `names`, or -1. */
+int gg_setup_kind(gg_setup *setup, const char *const *names, const char *fallback);
+
+/* Refuses `node` as an unknown `what`, suggesting the closest of `words` or else listing them. */
+bool gg_setup_reject_word(gg_setup *setup, const gg_node *node, const char *what, const char *where,
+                          const char *const *words);
+
+#endif

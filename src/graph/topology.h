@@ -1,0 +1,57 @@
+/* The graph of one run: who talks to whom, and what its file says about the edges. */
+#ifndef GG_GRAPH_TOPOLOGY_H
+#define GG_GRAPH_TOPOLOGY_H
+
+#include "base/catalog.h"
+#include "base/setup.h"
+#include "gossipgrid/algorithm.h"
+
+typedef struct gg_changes gg_changes;
+
+typedef struct gg_topology {
+    const char *kind;
+    gg_graph graph; /* connected (strongly, if directed), without loops or parallel arcs */
+
+    int edges;            /* an undirected one counts once */
+    const int *from, *to; /* per edge, in the order in which the user listed them */
+    const int *arc_edge;  /* per arc */
+
+    /* From a file; NULL otherwise. */
+    const char *const *labels;
+    const double *latitude, *longitude; /* per node, in degrees */
+    /* Per edge, from attributes or coordinates: NaN where an edge has none, NULL where no edge has. */
+    const double *latency_s, *bandwidth /* bytes per second */, *loss;
+
+    /* A graph that changes with time uses some of these arcs in each round. */
+    const gg_changes *changes; /* NULL for a fixed graph */
+    int longest_gap;           /* rounds within which every arc is all but sure to be used; 1 for a fixed graph */
+
+    double connectivity; /* 0 until gg_topology_connectivity has found it */
+} gg_topology;
+
+/* Adds the `topology` section: its shared keys (with `kind`), and each kind. */
+void gg_topology_catalog(GArray *entries);
+
+/* Binds the section and builds the graph. `default_agents` applies where neither key nor file gives the number. */
+bool gg_topology_build(gg_setup *setup, int default_agents, gg_topology *topology);
+
+/* Agents 0, ..., agents - 1, each joined to a server, which is node `agents`. Edge i is agent i's. */
+void gg_topology_star(gg_arena *arena, int agents, gg_topology *topology);
+
+/* The arc from -> to, or -1. */
+int gg_graph_arc(const gg_graph *graph, int from, int to);
+
+/* See gg_team_connectivity. Near-linear in the edges on large graphs. */
+double gg_topology_connectivity(gg_topology *topology);
+
+/* For a changing graph: which of a node's recipients and senders belong to round `number`, counted from 1. */
+void gg_topology_at_round(const gg_topology *topology, int node, int64_t number, bool *send, bool *expected);
+
+/* For `check`: degrees, diameter, spectral gap. */
+void gg_topology_describe(gg_topology *topology, gg_output *output);
+
+/* The text of topology.graphml. Per-edge latency and bandwidth, which may be NULL, become attributes that
+ * `topology.kind: file` reads back. */
+void gg_topology_graphml(const gg_topology *topology, const double *latency_s, const double *bandwidth, GString *text);
+
+#endif

@@ -6,9 +6,11 @@
 
 uint64_t gg_random_bits(gg_random *random) {
     if (random->left == 0) {
-        const uint64_t *at = random->counter;
-        philox4x64_ctr_t block = philox4x64((philox4x64_ctr_t){{at[0], at[1], at[2], at[3]}},
-                                            (philox4x64_key_t){{random->key[0], random->key[1]}});
+        philox4x64_ctr_t counter;
+        philox4x64_key_t key;
+        memcpy(counter.v, random->counter, sizeof counter.v);
+        memcpy(key.v, random->key, sizeof key.v);
+        philox4x64_ctr_t block = philox4x64(counter, key);
         memcpy(random->block, block.v, sizeof random->block);
         random->counter[3]++;
         random->left = 4;

@@ -67,6 +67,13 @@ typedef struct gg_layout {
     bool diminishing;  /* steps shrink, so a noisy plateau is not a stall */
 } gg_layout;
 
+/* For loops without a remainder: x and messages have room for gg_padded(their size) numbers, and GG_PADDING more may
+ * be read past the end of x and of the neighbours' state. */
+#define GG_PADDING 8
+static inline int gg_padded(int size) {
+    return (size + GG_PADDING - 1) & -GG_PADDING;
+}
+
 typedef struct gg_agent {
     int id;
     int size;

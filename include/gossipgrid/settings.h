@@ -73,6 +73,9 @@ typedef struct gg_setup gg_setup;
 GG_API void *gg_setup_alloc(gg_setup *setup, size_t count, size_t size);
 #define GG_NEW(setup, type, count) ((type *)gg_setup_alloc(setup, (size_t)(count), sizeof(type)))
 
+/* Refuses the scenario if `bytes` more would take the run past its memory limit. Ask before a large allocation. */
+GG_API bool gg_setup_affords(gg_setup *setup, double bytes);
+
 /* The run's seed, or the section's own where the scenario pins it. */
 GG_API uint64_t gg_setup_seed(const gg_setup *setup);
 

@@ -10,7 +10,7 @@
 #define GG_MAX_SCENARIO_BYTES (16 << 20)
 #define GG_MAX_FILE_BYTES (512 << 20) /* topologies, tables and platforms */
 #define GG_MAX_NESTING 32
-#define GG_MAX_VALUES 4000000 /* in a scenario, with aliases expanded */
-#define GG_MAX_RUN_BYTES 32e9 /* agents' state and messages */
+#define GG_MAX_VALUES 4000000  /* in a scenario, with aliases expanded */
+#define GG_MAX_RUN_BYTES 256e9 /* agents' state and messages; also at most the machine's memory */
 
 #endif

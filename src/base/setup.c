@@ -1,9 +1,13 @@
 #include "base/setup.h"
 
 #include <string.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
 #include "base/error.h"
+#include "base/limits.h"
 #include "base/node.h"
+#include "base/units.h"
 
 gg_binding *gg_binding_new(gg_arena *arena, gg_error *error) {
     gg_binding *binding = GG_ARENA_NEW(arena, gg_binding, 1);
@@ -31,6 +35,20 @@ bool gg_setup_open(gg_setup *setup, gg_binding *binding, const gg_node *root, co
 
 void *gg_setup_alloc(gg_setup *setup, size_t count, size_t size) {
     return gg_arena_alloc(setup->binding->arena, MAX(count, (64 + size - 1) / MAX(size, 1)), size);
+}
+
+bool gg_setup_affords(gg_setup *setup, double bytes) {
+    double limit = MIN(GG_MAX_RUN_BYTES, (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE));
+    struct rlimit cap;
+    if (getrlimit(RLIMIT_AS, &cap) == 0 && cap.rlim_cur != RLIM_INFINITY)
+        limit = MIN(limit, (double)cap.rlim_cur);
+    setup->binding->bytes += bytes;
+    return setup->binding->bytes <= limit ||
+           gg_setup_reject(setup, NULL,
+                           "this run needs at least %s of memory, and the limit here is %s; use fewer agents, edges or "
+                           "parameters",
+                           gg_quantity_text(setup->binding->bytes, GG_KEY_SIZE).text,
+                           gg_quantity_text(limit, GG_KEY_SIZE).text);
 }
 
 uint64_t gg_setup_seed(const gg_setup *setup) {

@@ -13,6 +13,7 @@ typedef struct gg_binding {
     GPtrArray *defaults; /* of gg_default *, in the tables' order */
     GHashTable *used;    /* the set of values (gg_node *) of sections' keys that affect the run */
     GHashTable *files;   /* value (gg_node *) -> the absolute path of the input file that it names */
+    double bytes;        /* that gg_setup_affords has granted */
 } gg_binding;
 
 /* The value in force for a key that the user left out. */

@@ -33,19 +33,31 @@ static bool reject_number(gg_setup *setup, const gg_node *node, const gg_key *ke
                               strchr(text, '%') ? " (write 5% as 0.05)" : "");
 }
 
+static bool is_quantity(const gg_key *key) {
+    return key->type == GG_KEY_TIME || key->type == GG_KEY_BANDWIDTH || key->type == GG_KEY_SIZE;
+}
+
+static bool too_low(const gg_key *key, double value) {
+    if (key->flags & GG_ABOVE_MIN)
+        return value <= key->min;
+    return (key->min != 0 || key->max != 0 || is_quantity(key)) && value < key->min;
+}
+
+static bool within_bounds(const gg_key *key, double value) {
+    bool capped = (key->min != 0 || key->max != 0) && key->max >= key->min;
+    return !too_low(key, value) && !(capped && (key->flags & GG_BELOW_MAX ? value >= key->max : value > key->max));
+}
+
 static bool check_bounds(gg_setup *setup, const gg_node *node, const gg_key *key, double value) {
-    bool quantity = key->type == GG_KEY_TIME || key->type == GG_KEY_BANDWIDTH || key->type == GG_KEY_SIZE;
-    bool bounded = key->min != 0 || key->max != 0;
-    double min = bounded || quantity || key->flags & GG_ABOVE_MIN ? key->min : -INFINITY;
-    double max = bounded && key->max >= key->min ? key->max : INFINITY;
-    bool above = key->flags & GG_ABOVE_MIN, below = key->flags & GG_BELOW_MAX;
-    bool low = above ? value <= min : value < min, high = below ? value >= max : value > max;
-    if (!low && !high)
+    if (within_bounds(key, value))
         return true;
-    const char *relation = low ? (above ? "above" : "at least") : (below ? "below" : "at most");
-    gg_text bound = quantity ? gg_quantity_text(low ? min : max, key->type) : gg_number_text(low ? min : max);
-    return gg_setup_reject_at(setup, node, "%s is %.80s; it must be %s %s", key->name, node->text, relation,
-                              bound.text);
+    bool low = too_low(key, value);
+    const char *relation =
+        low ? (key->flags & GG_ABOVE_MIN ? "above" : "at least") : (key->flags & GG_BELOW_MAX ? "below" : "at most");
+    double bound = low ? key->min : key->max;
+    gg_text text = is_quantity(key) ? gg_quantity_text(bound, key->type) : gg_number_text(bound);
+    return gg_setup_reject_at(setup, node, "%s is %.200s; it must be %s %s", key->name, node->text, relation,
+                              text.text);
 }
 
 static bool read_number(gg_setup *setup, const gg_node *node, const gg_key *key, void *field) {
@@ -94,6 +106,17 @@ static bool read_path(gg_setup *setup, const gg_node *node, const gg_key *key, c
     return true;
 }
 
+static bool check_entries(gg_setup *setup, const gg_node *file, const gg_key *key, const gg_matrix *matrix) {
+    for (int i = 0; i < matrix->rows * matrix->columns; i++)
+        if (!within_bounds(key, matrix->values[i])) {
+            const char *text = gg_arena_printf(setup->binding->arena, "%s in row %d, column %d of %s",
+                                               gg_number_text(matrix->values[i]).text, i / matrix->columns + 1,
+                                               i % matrix->columns + 1, file->text);
+            return check_bounds(setup, gg_node_scalar(setup->binding->arena, file, text), key, matrix->values[i]);
+        }
+    return true;
+}
+
 static bool read_matrix(gg_setup *setup, const gg_node *node, const gg_key *key, gg_matrix *matrix) {
     gg_key entry = *key;
     entry.type = GG_KEY_REAL;
@@ -101,7 +124,8 @@ static bool read_matrix(gg_setup *setup, const gg_node *node, const gg_key *key,
     const char *path = NULL;
     if (node->kind == GG_NODE_SCALAR && !gg_number_parse(node->text, &number))
         return read_path(setup, node, key, &path) &&
-               gg_table_read_matrix(setup->binding->arena, path, matrix, setup->binding->error);
+               gg_table_read_matrix(setup->binding->arena, path, matrix, setup->binding->error) &&
+               check_entries(setup, node, &entry, matrix);
     if (node->kind == GG_NODE_SCALAR) {
         *matrix = (gg_matrix){1, 1, GG_NEW(setup, double, 1)};
         return gg_setup_read(setup, node, &entry, matrix->values);

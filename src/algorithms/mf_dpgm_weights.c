@@ -1,0 +1,193 @@
+#include "algorithms/mf_dpgm_weights.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "math/simd.h"
+
+const gg_key gg_dpgm_keys[] = {
+    {GG_KEY(gg_dpgm, edge_weight, NODE, "auto", "s_ij: a number, one per block such as [M, N], auto, or theory.")},
+    {GG_KEY(gg_dpgm, node_weight, NODE, "auto",
+            "c_i, likewise. With auto it follows the agent's curvature, and rises where a step would be unstable.")},
+    {GG_KEY(gg_dpgm, edge_factor, REAL, "0.05", "Automatic edge weights are this times c* / sqrt(λ2 deg_i deg_j)."),
+     .flags = GG_ABOVE_MIN},
+    {GG_KEY(gg_dpgm, theory_constant, REAL, "80", "The constant in the paper's theory weights."),
+     .flags = GG_ABOVE_MIN},
+    {GG_KEY(gg_dpgm, growth_rounds, REAL, "25",
+            "With sampled gradients, automatic node weights grow as 1 + round / this, which averages the noise out."),
+     .flags = GG_ABOVE_MIN | GG_OR_NONE},
+    {0}};
+
+const char gg_dpgm_advice[] = "raise algorithm.node_weight and algorithm.edge_weight, or leave both at auto "
+                              "(and then raise algorithm.edge_factor)";
+
+typedef enum { FIXED, AUTOMATIC, THEORY } rule;
+
+static bool read_rule(gg_setup *setup, const gg_node *node, const gg_key *key, int blocks, rule *chosen,
+                      double *values) {
+    *chosen = gg_node_is(node, "auto") ? AUTOMATIC : gg_node_is(node, "theory") ? THEORY : FIXED;
+    bool list = node->kind == GG_NODE_LIST;
+    if (*chosen == FIXED && (list ? node->count != blocks : strspn(node->text, "+-.0123456789") == 0))
+        return gg_setup_reject_at(setup, node, "%s must be auto, theory, a number, or a list of %d, one per block",
+                                  key->name, blocks);
+    for (int b = 0; *chosen == FIXED && b < blocks; b++)
+        if (!gg_setup_read(setup, list ? node->items[b] : node, key, &values[b]))
+            return false;
+    return true;
+}
+
+static int degree_of(const gg_graph *graph, int node) {
+    return graph->in_start[node + 1] - graph->in_start[node];
+}
+
+/* sqrt(beta_i beta_j / (deg_i deg_j)), with beta the curvature at the start. */
+static double theory_edge(const gg_team *team, int i, int j, int block) {
+    return sqrt(team->at_start[i].largest[block] * team->at_start[j].largest[block] /
+                ((double)degree_of(team->graph, i) * degree_of(team->graph, j)));
+}
+
+/* The paper's tau^2 = 80 max(max Z_ii, 1) / (n min(lambda_2, 1)). */
+static double theory_scale(const gg_dpgm *dpgm, const gg_team *team, int block) {
+    const gg_graph *graph = team->graph;
+    double largest = 1;
+    for (int i = 0; i < graph->nodes; i++) {
+        double z = 0;
+        for (int arc = graph->in_start[i]; arc < graph->in_start[i + 1]; arc++)
+            z += theory_edge(team, i, graph->in_from[arc], block);
+        largest = fmax(largest, z);
+    }
+    return dpgm->theory_constant * largest * dpgm->share / fmin(gg_team_connectivity(team), 1);
+}
+
+/* factor c* / sqrt(lambda_2), with c* the mean automatic node weight at the optimum. */
+static double automatic_scale(const gg_dpgm *dpgm, const gg_team *team, int block) {
+    double sum = 0;
+    for (int i = 0; i < team->graph->nodes; i++)
+        sum += team->at_optimum[i].largest[block];
+    return dpgm->edge_factor * sum * dpgm->share * dpgm->share / sqrt(gg_team_connectivity(team));
+}
+
+bool gg_dpgm_setup(gg_setup *setup, gg_dpgm *dpgm, const gg_team *team, gg_layout *layout) {
+    static const gg_key edge_key = {.name = "edge_weight", .type = GG_KEY_REAL, .flags = GG_ABOVE_MIN};
+    static const gg_key node_key = {.name = "node_weight", .type = GG_KEY_REAL, .flags = GG_ABOVE_MIN};
+    const gg_graph *graph = team->graph;
+    const int blocks = dpgm->blocks = team->problem->blocks;
+    double edge[GG_MAX_BLOCKS] = {0}, node[GG_MAX_BLOCKS] = {0};
+    rule edge_rule, node_rule;
+    if (!read_rule(setup, dpgm->edge_weight, &edge_key, blocks, &edge_rule, edge) ||
+        !read_rule(setup, dpgm->node_weight, &node_key, blocks, &node_rule, node))
+        return false;
+    if (edge_rule != AUTOMATIC)
+        gg_setup_unused(setup, "edge_factor");
+    if (edge_rule != THEORY && node_rule != THEORY)
+        gg_setup_unused(setup, "theory_constant");
+    if (node_rule != AUTOMATIC || !(team->problem->traits & GG_PROBLEM_SAMPLED)) {
+        gg_setup_unused(setup, "growth_rounds");
+        dpgm->growth_rounds = INFINITY;
+    }
+    layout->diminishing = isfinite(dpgm->growth_rounds);
+
+    dpgm->stride = gg_padded(team->problem->size);
+    dpgm->share = 1.0 / graph->nodes;
+    dpgm->least_epsilon = INFINITY;
+    dpgm->work = GG_NEW(setup, double, 3 * dpgm->stride + GG_PADDING);
+    dpgm->edge = GG_NEW(setup, double, (size_t)graph->arcs *(size_t)blocks);
+    dpgm->node = node_rule == AUTOMATIC ? NULL : GG_NEW(setup, double, graph->nodes *blocks);
+    for (int b = 0; b < blocks; b++) {
+        double tau = edge_rule == THEORY || node_rule == THEORY ? theory_scale(dpgm, team, b) : 0;
+        double scale = edge_rule == AUTOMATIC ? automatic_scale(dpgm, team, b) : 0;
+        for (int i = 0; i < graph->nodes; i++) {
+            if (dpgm->node)
+                dpgm->node[i * blocks + b] = node_rule == THEORY ? tau * team->at_start[i].largest[b] : node[b];
+            for (int arc = graph->in_start[i]; arc < graph->in_start[i + 1]; arc++) {
+                int j = graph->in_from[arc];
+                dpgm->edge[(size_t)arc * (size_t)blocks + (size_t)b] =
+                    edge_rule == FIXED    ? edge[b]
+                    : edge_rule == THEORY ? tau * theory_edge(team, i, j, b)
+                                          : scale / sqrt((double)degree_of(graph, i) * degree_of(graph, j));
+            }
+        }
+    }
+    return true;
+}
+
+/* Blocks end anywhere, so the next two functions work in spans that run past a block's end, into the next block or
+ * the slack that follows every vector, and use only the part that belongs to the block. */
+enum { SPAN = GG_PADDING };
+
+GG_VECTORISED static void weighted_sum(const gg_agent *agent, int part, double *restrict sum, double *degree) {
+    const gg_problem *problem = agent->problem;
+    const int blocks = problem->blocks, slots = agent->in_degree;
+    const double *weights = gg_dpgm_edge(agent, 0);
+    for (int b = 0; b < blocks; b++)
+        for (int at = problem->block_start[b]; at < problem->block_start[b + 1]; at += SPAN) {
+            double span[SPAN] = {0}, total = 0;
+            const double *v = agent->in_state + at;
+            for (int slot = 0; slot < slots; slot++, v += part) {
+                double s = agent->alive[slot] ? weights[slot * blocks + b] : 0;
+                total += s;
+                for (int l = 0; l < SPAN; l++)
+                    span[l] += s * v[l];
+            }
+            memcpy(sum + at, span, sizeof span);
+            degree[b] = total;
+        }
+}
+
+void gg_dpgm_sum(const gg_agent *agent, int part, double *sum, double *degree) {
+    weighted_sum(agent, part, sum, degree);
+}
+
+GG_VECTORISED static double disagreement(const gg_dpgm *dpgm, const gg_team *team, const gg_snapshot *now) {
+    const gg_graph *graph = team->graph;
+    double total = 0;
+    for (int i = 0; i < graph->nodes; i++)
+        for (int b = 0; now->up[i] && b < dpgm->blocks; b++)
+            for (int at = team->problem->block_start[b], end = team->problem->block_start[b + 1]; at < end;
+                 at += SPAN) {
+                double span[SPAN] = {0};
+                const double *own = now->points[i] + at;
+                for (int arc = graph->in_start[i], j; arc < graph->in_start[i + 1] && (j = graph->in_from[arc]) < i;
+                     arc++) {
+                    const double s = now->up[j] ? dpgm->edge[(size_t)arc * (size_t)dpgm->blocks + (size_t)b] : 0;
+                    const double *other = now->points[j] + at;
+                    for (int l = 0; l < SPAN; l++)
+                        span[l] += s * (own[l] - other[l]) * (own[l] - other[l]);
+                }
+                for (int l = 0; l < SPAN && at + l < end; l++)
+                    total += span[l];
+            }
+    return total;
+}
+
+double gg_dpgm_epsilon(void *settings, const gg_team *team, const gg_snapshot *snapshot) {
+    gg_dpgm *dpgm = settings;
+    dpgm->least_epsilon = fmin(dpgm->least_epsilon, snapshot->sample->cost_gap + disagreement(dpgm, team, snapshot));
+    return dpgm->least_epsilon;
+}
+
+GG_VECTORISED static void move(const gg_problem *problem, const double *from, const double *direction,
+                               const double *length, double *restrict to) {
+    for (int b = 0; b < problem->blocks; b++)
+        for (int i = problem->block_start[b]; i < problem->block_start[b + 1]; i++)
+            to[i] = from[i] + length[b] * direction[i];
+}
+
+void gg_dpgm_step(gg_agent *agent, const double *direction, const double *degree, double *c) {
+    enum { MOST_HALVINGS = 40 };
+    const gg_dpgm *dpgm = agent->settings;
+    const double growth = 1 + (double)(agent->round - 1) / dpgm->growth_rounds;
+    double *from = dpgm->work + 2 * dpgm->stride + GG_PADDING, length[GG_MAX_BLOCKS];
+    memcpy(from, agent->x, (size_t)agent->size * sizeof *from);
+    for (int b = 0; b < dpgm->blocks; b++)
+        c[b] = dpgm->node ? dpgm->node[agent->id * dpgm->blocks + b] : agent->curvature[b] * dpgm->share * growth;
+    for (int halvings = 0;; halvings++) {
+        for (int b = 0; b < dpgm->blocks; b++)
+            length[b] = c[b] + 2 * degree[b] > 0 ? 1 / (c[b] + 2 * degree[b]) : 0;
+        move(agent->problem, from, direction, length, agent->x);
+        if (dpgm->node || halvings == MOST_HALVINGS || gg_agent_feasible(agent, agent->x))
+            return;
+        for (int b = 0; b < dpgm->blocks; b++)
+            c[b] = 2 * (c[b] + degree[b]);
+    }
+}

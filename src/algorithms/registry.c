@@ -6,7 +6,20 @@
 // clang-format off
 #define BUILT_IN(X) \
     X(mf_dpgm) \
-    X(mf_dpgm_paper)
+    X(mf_dpgm_paper) \
+    X(gossip) \
+    X(centralized) \
+    X(dsa) \
+    X(dgd) \
+    X(extra) \
+    X(nids) \
+    X(gradient_tracking) \
+    X(sgp) \
+    X(push_pull) \
+    X(asy_sonata) \
+    X(admm_tracking) \
+    X(ad_psgd) \
+    X(choco_sgd)
 // clang-format on
 
 #define DECLARE(name) extern const gg_algorithm gg_algorithm_##name;

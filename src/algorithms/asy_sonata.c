@@ -1,0 +1,89 @@
+/* ASY-SONATA: Push-Pull whose messages carry the running sum of all that was pushed along their edge, so any one of
+ * them makes up for those that were lost.
+ *   h = z + (what the sums have gained) + grad f(x) - grad f(x_old),   z <- C_ii h,   sum_ji <- sum_ji + C_ji h,
+ *   x <- W (x - step z). */
+#include "gossipgrid/toolkit.h"
+
+typedef struct asy_sonata {
+    gg_step step;
+    gg_inbox inbox;
+    double pace;
+} asy_sonata;
+
+enum { STEPPED, Z, GRADIENT, VECTORS };
+
+static const gg_key keys[] = {{GG_STEP_KEY(asy_sonata)}, {GG_MISSING_KEY(asy_sonata)}, {0}};
+
+/* Push-Pull's rule. An agent steps along only the part of the tracker that it keeps, at most this much. */
+static double rule(const gg_team *team, double condition) {
+    double least, most, kept = 0;
+    gg_push_extremes(team, &least, &most);
+    for (int i = 0; i < team->graph->nodes; i++) {
+        double out = team->changing ? 0 : team->graph->out_start[i + 1] - team->graph->out_start[i];
+        double own = 1 - gg_push_pace(team) * out / (out + 1);
+        kept = own > kept ? own : kept;
+    }
+    return gg_rule_tracking(team, condition) / (most * kept);
+}
+
+static bool setup(gg_setup *setup, void *settings, const gg_team *team, gg_layout *layout) {
+    asy_sonata *s = settings;
+    s->pace = gg_push_pace(team);
+    layout->state = VECTORS * team->problem->size;
+    layout->state_per_out = team->problem->size;
+    layout->message = 2 * team->problem->size;
+    gg_inbox_setup(setup, &s->inbox, team, layout->message, layout);
+    return gg_step_setup(setup, &s->step, team, rule, layout);
+}
+
+static double *running_sum(const gg_agent *agent, int slot) {
+    return agent->out_state + (size_t)slot * (size_t)agent->size;
+}
+
+static void compute(gg_agent *agent) {
+    const asy_sonata *s = agent->settings;
+    double *z = gg_agent_vector(agent, Z), *stepped = gg_agent_vector(agent, STEPPED);
+    gg_agent_track(agent, agent->x, gg_agent_vector(agent, GRADIENT), z);
+    gg_shares shares = gg_push_shares(agent, s->pace);
+    for (int slot = 0; slot < agent->out_degree; slot++)
+        if (agent->send[slot])
+            gg_vector_add(agent->size, shares.each, z, running_sum(agent, slot));
+    gg_vector_scale(agent->size, shares.kept, z, z);
+    gg_vector_copy(agent->size, agent->x, stepped);
+    gg_step_take(&s->step, agent, z, stepped);
+}
+
+static void compose(gg_agent *agent, int slot, double *message) {
+    gg_vector_copy(agent->size, gg_agent_vector(agent, STEPPED), message);
+    gg_vector_copy(agent->size, running_sum(agent, slot), message + agent->size);
+}
+
+static void receive(gg_agent *agent, int slot, const double *message) {
+    const asy_sonata *s = agent->settings;
+    const double *sum = message + agent->size, *counted = gg_inbox_last(&s->inbox, agent, slot) + agent->size;
+    double *z = gg_agent_vector(agent, Z);
+    for (int i = 0; i < agent->size; i++)
+        z[i] += sum[i] - counted[i];
+    gg_inbox_store(&s->inbox, agent, slot, message);
+}
+
+static void finish(gg_agent *agent) {
+    const asy_sonata *s = agent->settings;
+    gg_inbox_mix(&s->inbox, agent, gg_agent_vector(agent, STEPPED), agent->size, agent->x);
+}
+
+const gg_algorithm gg_algorithm_asy_sonata = {
+    .name = "asy-sonata",
+    .summary = "ASY-SONATA: push-sum tracking with running sums, exact under loss and delays",
+    .needs = GG_NEEDS_MIXING,
+    .traits = GG_COVERS_LOSS | GG_COVERS_ASYNCHRONY,
+    .keys = keys,
+    .settings_size = sizeof(asy_sonata),
+    .setup = setup,
+    .compute = compute,
+    .write = compose,
+    .receive = receive,
+    .finish = finish,
+    .describe = gg_step_describe,
+    .divergence_advice = "lower algorithm.step: the longer the delays and the runs of losses, the smaller it must be",
+};

@@ -1,0 +1,58 @@
+/* NIDS: x' = (I + W) / 2 (2 x - x_old - step (grad f(x) - grad f(x_old))), after one plain gradient step. Summed,
+ *   z = x - step (grad f(x) + d),   x <- (z + W z) / 2,   d <- d + (z - W z) / (2 step). */
+#include "gossipgrid/toolkit.h"
+
+enum { Z, DUAL, SCRATCH, VECTORS };
+
+/* Half of the limit 2 / L, which does not depend on W. */
+static double rule(const gg_team *team, double condition) {
+    (void)team, (void)condition;
+    return 1;
+}
+
+static bool setup(gg_setup *setup, void *settings, const gg_team *team, gg_layout *layout) {
+    gg_mixer *s = settings;
+    layout->state = VECTORS * team->problem->size;
+    gg_inbox_setup(setup, &s->inbox, team, team->problem->size, layout);
+    return gg_step_setup(setup, &s->step, team, rule, layout);
+}
+
+static void compute(gg_agent *agent) {
+    const gg_mixer *s = agent->settings;
+    double *z = gg_agent_vector(agent, Z);
+    gg_vector_copy(agent->size, agent->x, z);
+    gg_step_descend(&s->step, agent, gg_agent_vector(agent, DUAL), z, gg_agent_vector(agent, SCRATCH));
+}
+
+static void compose(gg_agent *agent, int slot, double *message) {
+    (void)slot;
+    gg_vector_copy(agent->size, gg_agent_vector(agent, Z), message);
+}
+
+static void finish(gg_agent *agent) {
+    const gg_mixer *s = agent->settings;
+    double *z = gg_agent_vector(agent, Z), *pull = gg_agent_vector(agent, SCRATCH);
+    gg_vector_copy(agent->size, z, agent->x);
+    if (agent->round == 1)
+        return;
+    gg_inbox_mix(&s->inbox, agent, z, agent->size, pull);
+    gg_vector_add(agent->size, -1, z, pull); /* W z - z */
+    gg_vector_add(agent->size, 0.5, pull, agent->x);
+    gg_step_divide(&s->step, agent, -0.5, pull, gg_agent_vector(agent, DUAL));
+}
+
+const gg_algorithm gg_algorithm_nids = {
+    .name = "nids",
+    .summary = "NIDS: exact, with a step that does not depend on the network",
+    .needs = GG_NEEDS_UNDIRECTED | GG_NEEDS_SYMMETRIC | GG_NEEDS_FIXED_GRAPH | GG_NEEDS_GRADIENT,
+    .keys = gg_mixer_keys,
+    .settings_size = sizeof(gg_mixer),
+    .setup = setup,
+    .compute = compute,
+    .write = compose,
+    .receive = gg_mixer_receive,
+    .finish = finish,
+    .describe = gg_step_describe,
+    .divergence_advice = "lower algorithm.step below 2 / L, where L is the largest curvature; with loss, delays or "
+                         "compression no step may do, so try admm-tracking or choco-sgd",
+};

@@ -1,0 +1,60 @@
+/* Mixing with whatever has been heard. A sender's record is its message, then 1 once there has been one. */
+#include "gossipgrid/toolkit.h"
+
+void gg_inbox_setup(gg_setup *setup, gg_inbox *inbox, const gg_team *team, int numbers, gg_layout *layout) {
+    inbox->numbers = numbers;
+    layout->state_per_in = numbers + 1;
+    if (!team->asynchronous && !team->lossy && !team->crashes)
+        gg_setup_unused(setup, "missing");
+}
+
+static double *record_of(const gg_inbox *inbox, const gg_agent *agent, int slot) {
+    return agent->in_state + (size_t)slot * (size_t)(inbox->numbers + 1);
+}
+
+void gg_inbox_store(const gg_inbox *inbox, gg_agent *agent, int slot, const double *message) {
+    double *record = record_of(inbox, agent, slot);
+    gg_vector_copy(inbox->numbers, message, record);
+    record[inbox->numbers] = 1;
+}
+
+const double *gg_inbox_last(const gg_inbox *inbox, const gg_agent *agent, int slot) {
+    return record_of(inbox, agent, slot);
+}
+
+static bool is_present(const gg_inbox *inbox, const gg_agent *agent, int slot) {
+    return agent->alive[slot] && record_of(inbox, agent, slot)[inbox->numbers] != 0;
+}
+
+static bool is_usable(const gg_inbox *inbox, const gg_agent *agent, int slot) {
+    return agent->fresh[slot] || (inbox->missing == GG_MISSING_LAST && is_present(inbox, agent, slot));
+}
+
+void gg_inbox_mix(const gg_inbox *inbox, const gg_agent *agent, const double *own, int count, double *mixed) {
+    double to_self = 0, spread = 0;
+    for (int slot = 0; slot < agent->in_degree; slot++) {
+        if (is_usable(inbox, agent, slot))
+            continue;
+        if (is_present(inbox, agent, slot) ? inbox->missing == GG_MISSING_RENORMALIZE : inbox->renormalizes_dead)
+            spread += agent->in_weights[slot];
+        else
+            to_self += agent->in_weights[slot];
+    }
+    if (spread > 1 - 1e-9) { /* nothing is left to renormalise */
+        to_self += spread;
+        spread = 0;
+    }
+    double scale = 1 / (1 - spread);
+    gg_vector_scale(count, (agent->self_weight + to_self) * scale, own, mixed);
+    for (int slot = 0; slot < agent->in_degree; slot++)
+        if (agent->in_weights[slot] != 0 && is_usable(inbox, agent, slot))
+            gg_vector_add(count, agent->in_weights[slot] * scale, record_of(inbox, agent, slot), mixed);
+}
+
+const gg_key gg_mixer_keys[] = {
+    {GG_STEP_KEY(gg_mixer)}, {GG_LOCAL_STEPS_KEY(gg_mixer)}, {GG_MISSING_KEY(gg_mixer)}, {0}};
+
+void gg_mixer_receive(gg_agent *agent, int slot, const double *message) {
+    const gg_mixer *mixer = agent->settings;
+    gg_inbox_store(&mixer->inbox, agent, slot, message);
+}

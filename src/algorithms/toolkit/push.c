@@ -1,0 +1,42 @@
+/* Push-sum's column-stochastic matrix, which each sender makes from its own out-degree. */
+#include <glib.h>
+#include <math.h>
+
+#include "gossipgrid/toolkit.h"
+
+enum { SETTLING_ROUNDS = 100 };
+
+double gg_push_pace(const gg_team *team) {
+    return team->asynchronous ? 1 / fmax(1, team->delay_rounds) : 1;
+}
+
+gg_shares gg_push_shares(const gg_agent *agent, double pace) {
+    int recipients = 0;
+    for (int slot = 0; slot < agent->out_degree; slot++)
+        recipients += agent->send[slot];
+    double each = pace / (recipients + 1);
+    return (gg_shares){1 - recipients * each, each};
+}
+
+void gg_push_extremes(const gg_team *team, double *least, double *most) {
+    const gg_graph *graph = team->graph;
+    g_autofree double *mass = g_new(double, 2 * (size_t)graph->nodes);
+    double *share = mass + graph->nodes, change = 1;
+    *least = *most = 1;
+    for (int i = 0; i < graph->nodes; i++)
+        mass[i] = 1;
+    for (int round = 0; round < SETTLING_ROUNDS && change > 1e-3; round++) {
+        for (int i = 0; i < graph->nodes; i++)
+            share[i] = mass[i] / (graph->out_start[i + 1] - graph->out_start[i] + 1);
+        change = 0;
+        for (int i = 0; i < graph->nodes; i++) {
+            double held = share[i];
+            for (int arc = graph->in_start[i]; arc < graph->in_start[i + 1]; arc++)
+                held += share[graph->in_from[arc]];
+            change = MAX(change, fabs(held / mass[i] - 1));
+            mass[i] = held;
+            *least = MIN(*least, held);
+            *most = MAX(*most, held);
+        }
+    }
+}

@@ -1,0 +1,138 @@
+/* Step schedules, given or automatic. */
+#include <glib.h>
+#include <math.h>
+
+#include "gossipgrid/toolkit.h"
+
+enum { MEMO_ROUNDS = 16, MOST_HALVINGS = 30 };
+static const double AUTO_POWER = 0.7;
+static const double ASSUMED_CONDITION = 100; /* where a problem does not know its smallest curvature */
+
+/* Agents ask for the same few rounds, and pow() costs more than a small update. */
+struct gg_step_memo {
+    int64_t round;
+    double decay;
+};
+
+static const gg_key schedule_keys[] = {
+    {GG_KEY(gg_step, scale, REAL, "1", "The numerator."), .flags = GG_ABOVE_MIN},
+    {GG_KEY(gg_step, power, REAL, "0.7", "The rate of decay."), .max = 1000},
+    {GG_KEY(gg_step, offset, REAL, "0", "Added to the round."), .max = 1e15},
+    {GG_KEY(gg_step, log_power, REAL, "0", "The power of the logarithm."), .min = -100, .max = 100},
+    {0}};
+
+static bool read_schedule(gg_setup *setup, gg_step *step) {
+    static const gg_key number = {.name = "step", .type = GG_KEY_REAL, .flags = GG_ABOVE_MIN | GG_OR_AUTO};
+    bool read = step->given->kind == GG_NODE_MAP
+                    ? gg_setup_read_map(setup, step->given, "algorithm.step", schedule_keys, step)
+                    : gg_setup_read(setup, step->given, &number, step->scale);
+    for (int b = 1; b < GG_MAX_BLOCKS; b++)
+        step->scale[b] = step->scale[0];
+    step->automatic = isnan(step->scale[0]);
+    return read;
+}
+
+/* Sets one block's scale, and returns the rounds in which that step shrinks the error by a factor e. */
+static double choose_scale(gg_step *step, const gg_team *team, gg_step_rule *rule, int b) {
+    int agents = team->problem->agents;
+    double start = 0, optimum = 0, smallest = 0, fall = 0;
+    for (int i = 0; i < agents; i++) {
+        double own_start = team->at_start[i].largest[b], own_optimum = team->at_optimum[i].largest[b];
+        start = fmax(start, own_start);
+        optimum = fmax(optimum, own_optimum);
+        smallest += team->at_optimum[i].smallest[b] / agents;
+        fall = own_start > 0 ? fmax(fall, own_optimum / own_start) : fall;
+    }
+    /* The margin keeps every agent calm in a whole neighbourhood of the optimum. */
+    step->calm[b] = fall == 1 || fall == 0 ? 1 : 1.2 * fall;
+    double largest = fmax(optimum, start * (step->at_start ? step->calm[b] : 1));
+    double condition = smallest > 0 ? fmax(1, largest / smallest) : ASSUMED_CONDITION;
+    double factor = rule(team, condition);
+    step->scale[b] = factor / (largest > 0 ? largest : 1) / (double)step->local_steps;
+    return condition / factor;
+}
+
+static bool choose_schedule(gg_setup *setup, gg_step *step, const gg_team *team, gg_step_rule *rule) {
+    const gg_problem *problem = team->problem;
+    bool sampled = problem->traits & GG_PROBLEM_SAMPLED;
+    step->at_start = sampled ? NULL : team->at_start; /* steps that followed a noisy curvature would be biased */
+    step->guarded = sampled && problem->kind->feasible;
+    double settling_rounds = 0;
+    for (int b = 0; b < problem->blocks; b++) {
+        settling_rounds = fmax(settling_rounds, choose_scale(step, team, rule, b));
+        if (!(step->scale[b] > 0 && isfinite(step->scale[b])))
+            return gg_setup_reject(setup, "step",
+                                   "no automatic step is safe with this mixing matrix, which is periodic or does not "
+                                   "contract; give each agent some weight on itself, or set algorithm.step");
+    }
+    if (sampled || step->always_decays) {
+        step->power = AUTO_POWER;
+        step->offset = ceil(CLAMP(settling_rounds, 10, 10000));
+        gg_vector_scale(problem->blocks, pow(1 + step->offset, step->power), step->scale, step->scale);
+    }
+    return true;
+}
+
+bool gg_step_setup(gg_setup *setup, gg_step *step, const gg_team *team, gg_step_rule *rule, gg_layout *layout) {
+    step->local_steps = MAX(step->local_steps, 1);
+    step->memo = GG_NEW(setup, struct gg_step_memo, MEMO_ROUNDS);
+    if (!read_schedule(setup, step) || (step->automatic && !choose_schedule(setup, step, team, rule)))
+        return false;
+    layout->gradients = (int)step->local_steps;
+    layout->diminishing = step->power <= 1 && (step->power > 0 || step->log_power < 0);
+    return true;
+}
+
+double gg_step_size(const gg_step *step, int64_t round, int block) {
+    if (step->power == 0 && step->log_power == 0)
+        return step->scale[block];
+    struct gg_step_memo *memo = &step->memo[round % MEMO_ROUNDS];
+    if (memo->round != round) {
+        memo->round = round;
+        memo->decay = pow((double)round + step->offset, -step->power);
+        if (step->log_power != 0)
+            memo->decay *= pow(log(fmax((double)round, M_E)), step->log_power);
+    }
+    return step->scale[block] * memo->decay;
+}
+
+static void move(const gg_step *step, const gg_agent *agent, double share, const double *direction, double *point) {
+    const int *start = agent->problem->block_start;
+    for (int b = 0; b < agent->problem->blocks; b++) {
+        double size = share * gg_step_size(step, agent->round, b);
+        double calm = step->at_start ? step->calm[b] * step->at_start[agent->id].largest[b] : 0;
+        if (calm > 0 && agent->curvature[b] > calm)
+            size *= calm / agent->curvature[b];
+        gg_vector_add(start[b + 1] - start[b], -size, direction + start[b], point + start[b]);
+    }
+}
+
+void gg_step_take(const gg_step *step, gg_agent *agent, const double *direction, double *point) {
+    move(step, agent, 1, direction, point);
+    for (int halvings = 1; step->guarded && halvings <= MOST_HALVINGS && !gg_agent_feasible(agent, point); halvings++)
+        move(step, agent, -ldexp(1, -halvings), direction, point);
+}
+
+void gg_step_descend(const gg_step *step, gg_agent *agent, const double *correction, double *point, double *scratch) {
+    for (int64_t taken = 0; taken < step->local_steps; taken++) {
+        gg_agent_gradient(agent, point, scratch);
+        if (correction)
+            gg_vector_add(agent->size, 1, correction, scratch);
+        gg_step_take(step, agent, scratch, point);
+    }
+}
+
+void gg_step_divide(const gg_step *step, const gg_agent *agent, double gain, const double *vector, double *sum) {
+    const int *start = agent->problem->block_start;
+    for (int b = 0; b < agent->problem->blocks; b++) {
+        double size = gg_step_size(step, agent->round, b) * (double)step->local_steps;
+        gg_vector_add(start[b + 1] - start[b], gain / size, vector + start[b], sum + start[b]);
+    }
+}
+
+void gg_step_describe(const void *settings, const gg_team *team, gg_output *output) {
+    const gg_step *step = settings;
+    gg_output_vector(output, "step_scale", step->scale, team->problem->blocks);
+    gg_output_number(output, "step_power", step->power);
+    gg_output_number(output, "step_offset", step->offset);
+}

@@ -1,0 +1,48 @@
+/* Which cell is best, and whether the seeds can tell. */
+#ifndef GG_REPORT_RANKING_H
+#define GG_REPORT_RANKING_H
+
+#include "report/results.h"
+#include "report/statistics.h"
+
+/* With fewer pairs, even winning them all is not significant at 5%. */
+enum { GG_FEWEST_TELLING_SEEDS = 6 };
+
+/* One combination of swept values and variant, at its best tuned setting. */
+typedef struct gg_contender {
+    const gg_cell *cell;
+    const char *label;
+    int settings;      /* how many were tried */
+    int runs, reached; /* runs that have a result, and those that met their target */
+    int first_run;     /* the first that did not fail, or -1 */
+    gg_quartiles score[GG_MEASURES];
+    int rank[GG_MEASURES]; /* from 1; equals share a rank */
+    double least_timeout_s, most_timeout_s;
+} gg_contender;
+
+typedef struct gg_ranking {
+    const gg_results *results;
+    bool has_target;
+    const char *target;  /* "error 1e-06", or "the target" where the runs' targets differ */
+    double target_error; /* NaN unless every run has the same one */
+    gg_measure measure;  /* time, or the final error where no run met a target */
+    int count;
+    gg_contender *contenders; /* best first */
+} gg_ranking;
+
+gg_ranking *gg_ranking_new(const gg_results *results);
+
+/* What a run scores: INFINITY where it did not get there. */
+double gg_run_score(const gg_run_result *run, gg_measure measure);
+
+/* One sentence: who leads by `measure`, and whether the paired seeds bear that out. NULL for fewer than two. */
+const char *gg_ranking_verdict(const gg_ranking *ranking, gg_measure measure);
+
+/* Up to `most` contenders that have a run to show, spread evenly from the best to the worst. With a `file_name`, only
+ * those whose first run has that file. */
+GPtrArray *gg_ranking_sample(const gg_ranking *ranking, int most, const char *file_name);
+
+/* A value of a measure with its unit; "never" or "none" for INFINITY. */
+const char *gg_measure_text(gg_arena *arena, gg_measure measure, double value);
+
+#endif

@@ -1,0 +1,79 @@
+/* A result folder's study.json and every run's result.json. All text in here is printable. */
+#ifndef GG_REPORT_RESULTS_H
+#define GG_REPORT_RESULTS_H
+
+#include <jansson.h>
+
+#include "base/arena.h"
+
+typedef enum gg_outcome {
+    GG_RUN_MISSING, /* not run yet */
+    GG_RUN_CONVERGED,
+    GG_RUN_LIMIT,
+    GG_RUN_STALLED,
+    GG_RUN_DIVERGED,
+    GG_RUN_FAILED
+} gg_outcome;
+
+/* What cells are ranked by. */
+typedef enum gg_measure { GG_BY_TIME, GG_BY_ROUNDS, GG_BY_BYTES, GG_BY_ERROR, GG_MEASURES } gg_measure;
+
+typedef struct gg_run_result {
+    gg_outcome outcome;
+    double final[GG_MEASURES]; /* where the run ended */
+    double timeout_s;          /* INFINITY for none */
+    const char *target;        /* "error", "distance" or NULL */
+    double target_value;
+    bool settled_away;
+    bool robust_form; /* mf-dpgm ran with messages missing */
+    bool has_lil;
+} gg_run_result;
+
+/* A swept key, or the variants. */
+typedef struct gg_axis {
+    const char *key;
+    const char *unit; /* "s", "B/s", "B" or "" */
+    int count;
+    const char **values;
+    const char **labels; /* a value with as much of the key as it needs: "ring", "latency 10ms" */
+    double *numbers;     /* NULL unless every value is one */
+} gg_axis;
+
+typedef struct gg_cell {
+    int *place;        /* per axis, the index of its value */
+    const char *tuned; /* "algorithm.step=0.01", or NULL */
+    int first_run;
+} gg_cell;
+
+typedef struct gg_results {
+    gg_arena *arena;
+    gg_error *error; /* receives the first damage that any reader of the folder meets */
+    const char *dir, *name, *version;
+    int axis_count, cell_count, repeats, run_count;
+    gg_axis *axes;
+    gg_cell *cells;
+    gg_run_result *runs;
+    GPtrArray *notes; /* of const char * */
+} gg_results;
+
+/* NULL when the folder is damaged or of a newer format. */
+gg_results *gg_results_load(gg_arena *arena, const char *dir, gg_error *error);
+
+/* The path of one of a run's files; release it with g_free. */
+char *gg_results_path(const gg_results *results, int run, const char *file_name);
+bool gg_results_has(const gg_results *results, int run, const char *file_name);
+
+/* All of a run's result.json, owned by the arena. */
+const json_t *gg_results_facts(const gg_results *results, int run);
+
+/* NaN where there is no such number, and "" where there is no such text. */
+double gg_fact_number(const json_t *facts, const char *name);
+const char *gg_fact_text(gg_arena *arena, const json_t *facts, const char *name);
+
+/* The name of a place, such as "ring, latency 10ms", without the axis `left_out` (-1 for none). May be "". */
+const char *gg_results_label(const gg_results *results, const int *place, int left_out);
+
+/* Reports damage, and returns false. */
+bool gg_results_damaged(const gg_results *results, const char *path, int line, const char *cause);
+
+#endif

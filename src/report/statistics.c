@@ -1,0 +1,80 @@
+#include "report/statistics.h"
+
+#include <glib.h>
+#include <math.h>
+#include <stdlib.h>
+
+enum { MOST_EXACT_PAIRS = 200 };
+
+static int by_value(const void *left, const void *right) {
+    double a = *(const double *)left, b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+static int by_magnitude(const void *left, const void *right) {
+    double a = fabs(*(const double *)left), b = fabs(*(const double *)right);
+    return (a > b) - (a < b);
+}
+
+static double quantile(const double *sorted, int count, double share) {
+    double position = share * (count - 1), part = position - floor(position);
+    const double *below = sorted + (int)position;
+    return part == 0 || below[0] == below[1] ? below[0] : below[0] + part * (below[1] - below[0]);
+}
+
+gg_quartiles gg_quartiles_of(double *values, int count) {
+    if (count == 0)
+        return (gg_quartiles){NAN, NAN, NAN};
+    qsort(values, (size_t)count, sizeof *values, by_value);
+    return (gg_quartiles){quantile(values, count, 0.25), quantile(values, count, 0.5), quantile(values, count, 0.75)};
+}
+
+/* The chance that a random half of `ranks` sums to at most `sum`. */
+static double exact_tail(const int *ranks, int count, int sum) {
+    g_autofree double *chance = g_new0(double, sum + 1);
+    chance[0] = 1;
+    for (int i = 0; i < count; i++)
+        for (int s = sum; s >= 0; s--)
+            chance[s] = (chance[s] + (s >= ranks[i] ? chance[s - ranks[i]] : 0)) / 2;
+    double tail = 0;
+    for (int s = 0; s <= sum; s++)
+        tail += chance[s];
+    return tail;
+}
+
+gg_paired_test gg_signed_rank_test(const double *a, const double *b, int count) {
+    g_autofree double *ratios = g_new(double, count + 1);
+    g_autofree int *ranks = g_new0(int, count + 1); /* doubled, so that mean ranks are whole */
+    int unequal = 0;
+    for (int i = 0; i < count; i++) {
+        /* Times that differ only by rounding are equal. */
+        double smaller = fmax(fmin(a[i], b[i]), 0), larger = fmax(a[i], b[i]);
+        if (larger > smaller * (1 + 1e-9))
+            ratios[unequal++] = copysign(log(larger / smaller), a[i] - b[i]);
+    }
+    qsort(ratios, (size_t)unequal, sizeof *ratios, by_magnitude);
+    double above = 0, below = 0, variance = 0;
+    for (int first = 0, end = 0; first < unequal; first = end) {
+        while (end < unequal && fabs(ratios[end]) == fabs(ratios[first]))
+            end++;
+        for (int i = first; i < end; i++) {
+            ranks[i] = first + end + 1;
+            *(ratios[i] > 0 ? &above : &below) += ranks[i];
+            variance += (double)ranks[i] * ranks[i] / 4;
+        }
+    }
+    double p = unequal <= MOST_EXACT_PAIRS ? 2 * exact_tail(ranks, unequal, (int)fmin(above, below))
+                                           : erfc(fabs(above - below) / 2 / sqrt(2 * variance));
+    return (gg_paired_test){fmin(p, 1), (above > below) - (above < below)};
+}
+
+double gg_slope_of(const double *x, const double *y, int count) {
+    double mean = 0, spread = 0, covariance = 0;
+    for (int i = 0; i < count; i++)
+        mean += x[i] / count;
+    for (int i = 0; i < count; i++) {
+        spread += (x[i] - mean) * (x[i] - mean);
+        covariance += (x[i] - mean) * (y[i] - y[0]);
+    }
+    return spread > 0 ? covariance / spread : NAN;
+}

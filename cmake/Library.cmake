@@ -1,6 +1,6 @@
 # gg_core holds all code but the command's. The tests link it directly, and so reach what the library hides.
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c src/*.cpp)
-list(FILTER core_sources EXCLUDE REGEX "/src/cli/")
+list(FILTER core_sources EXCLUDE REGEX "/src/(cli|api/helper)/")
 add_library(gg_core STATIC ${core_sources})
 target_link_libraries(gg_core PUBLIC gg_internal)
 
@@ -16,5 +16,38 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     target_compile_definitions(gg_${isa} PRIVATE GG_ISA=${isa})
     target_compile_options(gg_${isa} PRIVATE ${flags_${isa}})
     target_sources(gg_core PRIVATE $<TARGET_OBJECTS:gg_${isa}>)
+    list(APPEND simd_objects $<TARGET_OBJECTS:gg_${isa}>)
   endforeach()
 endif()
+
+# libgossipgrid exports what the public headers mark GG_API. Binding at load spares every forked run that work.
+add_library(gossipgrid SHARED $<TARGET_OBJECTS:gg_core> ${simd_objects})
+add_library(gossipgrid::gossipgrid ALIAS gossipgrid)
+target_link_libraries(gossipgrid PRIVATE $<BUILD_INTERFACE:gg_internal>)
+target_include_directories(gossipgrid INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                           $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+set(exports ${PROJECT_SOURCE_DIR}/src/api/exports.map)
+target_link_options(gossipgrid PRIVATE LINKER:--version-script=${exports},--no-undefined,-Bsymbolic-functions,-z,now)
+set_target_properties(gossipgrid PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
+                      LINKER_LANGUAGE CXX LINK_DEPENDS ${exports})
+
+# The library finds its helper in GG_HELPER_FOLDER beside itself, in the build tree and when installed.
+set(GG_HELPER_FOLDER gossipgrid-${PROJECT_VERSION})
+set_source_files_properties(src/api/client.c PROPERTIES COMPILE_DEFINITIONS GG_HELPER="${GG_HELPER_FOLDER}/helper")
+add_executable(gg_helper src/api/helper/main.c)
+target_include_directories(gg_helper PRIVATE src)
+target_link_libraries(gg_helper PRIVATE gossipgrid)
+set_target_properties(gg_helper PROPERTIES OUTPUT_NAME helper RUNTIME_OUTPUT_DIRECTORY ${GG_HELPER_FOLDER}
+                      INSTALL_RPATH "$ORIGIN/..")
+
+# The command sees only the public API. It finds the shipped scenarios relative to itself.
+file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
+file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+file(RELATIVE_PATH bin_to_data ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR})
+add_executable(gg_command ${cli_sources})
+target_include_directories(gg_command PRIVATE src)
+target_compile_definitions(gg_command PRIVATE GG_BIN_TO_DATA="${bin_to_data}")
+target_link_libraries(gg_command PRIVATE gossipgrid PkgConfig::SUPPORT m)
+set_target_properties(gg_command PROPERTIES OUTPUT_NAME gossipgrid INSTALL_RPATH "$ORIGIN/${bin_to_lib}")
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/gossipgrid)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/scenarios ${PROJECT_BINARY_DIR}/share/gossipgrid/scenarios SYMBOLIC)

@@ -8,6 +8,9 @@ target_link_libraries(gg_tests PRIVATE gg_core PkgConfig::CUNIT)
 target_include_directories(gg_tests PRIVATE .)
 target_compile_definitions(gg_tests PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}" BUILD_DIR="${PROJECT_BINARY_DIR}")
 target_compile_options(gg_tests PRIVATE -O1)
+add_dependencies(gg_tests gg_command gg_helper)
+# The tests hold the library's code, which looks for the helper beside itself.
+file(CREATE_LINK ../${GG_HELPER_FOLDER} ${CMAKE_CURRENT_BINARY_DIR}/${GG_HELPER_FOLDER} SYMBOLIC)
 
 foreach(suite ${suites})
   string(REGEX REPLACE ".*/test_(.*)\\.c$" "\\1" name ${suite})

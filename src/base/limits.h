@@ -7,6 +7,7 @@
 #define GG_MAX_DIMENSION 512 /* states or inputs of a linear system */
 #define GG_MAX_PARAMETERS 1000000
 #define GG_MAX_RUNS 1000000
+#define GG_MAX_SWEPT_KEYS 256 /* in a sweep, a variant or its tuning */
 #define GG_MAX_SCENARIO_BYTES (16 << 20)
 #define GG_MAX_FILE_BYTES (512 << 20) /* topologies, tables and platforms */
 #define GG_MAX_NESTING 32

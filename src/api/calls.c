@@ -1,0 +1,121 @@
+/* The public functions that make a request, and the way from its events to the caller's observer. */
+#include <stdatomic.h>
+
+#include "api/request.h"
+#include "api/results.h"
+#include "base/error.h"
+
+static atomic_bool may_fork;
+
+void gg_allow_fork(void) {
+    may_fork = true;
+}
+
+typedef struct {
+    gg_observer observer;
+    bool cancelled;
+    json_t *answer;
+    gg_results *results; /* where a run without a folder keeps its files */
+} listener;
+
+static bool show_samples(const gg_observer *observer, const gg_event *event) {
+    gg_sample sample;
+    for (size_t at = 0; at < event->size; at += sizeof sample)
+        if (!observer->on_sample(observer->context, event->run, memcpy(&sample, event->data + at, sizeof sample)))
+            return false;
+    return true;
+}
+
+static bool show(const gg_observer *observer, const gg_event *event) {
+    gg_progress progress;
+    if (event->type == GG_EVENT_SAMPLES && observer->on_sample)
+        return show_samples(observer, event);
+    if (event->type == GG_EVENT_ENDED && observer->on_run)
+        return observer->on_run(observer->context, event->run, event->data, gg_event_next(event->data));
+    if (event->type == GG_EVENT_PROGRESS && observer->on_progress)
+        return observer->on_progress(observer->context, memcpy(&progress, event->data, sizeof progress));
+    if (event->type == GG_EVENT_NOTE && observer->on_note)
+        observer->on_note(observer->context, event->data);
+    if (event->type == GG_EVENT_LOG && observer->on_log)
+        observer->on_log(observer->context, event->run, event->data);
+    return true;
+}
+
+static bool take(void *context, const gg_event *event) {
+    listener *caller = context;
+    if (event->type == GG_EVENT_ANSWER) {
+        caller->answer = json_loadb(event->data, event->size, 0, NULL);
+    } else if (event->type == GG_EVENT_FILE) {
+        const char *text = gg_event_next(event->data);
+        gg_results_keep(caller->results, event->run, event->data, text, gg_event_rest(event, text));
+    } else if (!caller->cancelled) {
+        caller->cancelled = !show(&caller->observer, event);
+    }
+    return !caller->cancelled;
+}
+
+/* `answer` receives the request's facts, if it has any and succeeds. */
+static bool ask(gg_request request, const gg_options *options, gg_results *results, json_t **answer, gg_error *error) {
+    if (options)
+        request.options = *options;
+    request.samples = request.options.observer.on_sample != NULL;
+    bool needs_folder = request.verb == GG_EXPORT || request.verb == GG_REPORT || request.verb == GG_MERGE;
+    bool needs_scenario = request.verb != GG_REPORT && request.verb != GG_MERGE;
+    if ((needs_scenario && !gg_given(request.scenario, "the scenario", error)) ||
+        (needs_folder && !gg_given(request.options.folder, "the folder", error)))
+        return false;
+    if (request.options.folder && !*request.options.folder)
+        return gg_fail(error, GG_BAD_INPUT, "the folder's name is empty; write . for the current folder");
+    if (request.options.jobs < 0)
+        return gg_fail(error, GG_BAD_INPUT, "jobs is %d; it must be at least 1, or 0 for one per core",
+                       request.options.jobs);
+    listener caller = {.observer = request.options.observer, .results = results};
+    gg_sink sink = {take, &caller, false};
+    bool served = may_fork ? gg_request_serve(&request, &sink, error) : gg_request_delegate(&request, &sink, error);
+    if (served && answer)
+        *answer = caller.answer;
+    else
+        json_decref(caller.answer);
+    return served;
+}
+
+gg_facts *gg_check(const gg_scenario *scenario, const gg_options *options, gg_error *error) {
+    GG_FRESH(error);
+    json_t *facts = NULL;
+    ask((gg_request){GG_CHECK, .scenario = scenario}, options, NULL, &facts, error);
+    return (gg_facts *)facts;
+}
+
+gg_facts *gg_catalog(const gg_scenario *scenario, gg_error *error) {
+    GG_FRESH(error);
+    json_t *facts = NULL;
+    ask((gg_request){GG_CATALOG, .scenario = scenario}, NULL, NULL, &facts, error);
+    return (gg_facts *)facts;
+}
+
+gg_results *gg_run(const gg_scenario *scenario, const gg_options *options, gg_error *error) {
+    GG_FRESH(error);
+    g_autoptr(gg_results) results = gg_results_new();
+    if (!ask((gg_request){GG_RUN, .scenario = scenario}, options, results, &results->manifest, error))
+        return NULL;
+    return options && options->folder ? gg_results_open(options->folder, error) : g_steal_pointer(&results);
+}
+
+bool gg_export(const gg_scenario *scenario, const gg_options *options, gg_error *error) {
+    GG_FRESH(error);
+    return ask((gg_request){GG_EXPORT, .scenario = scenario}, options, NULL, NULL, error);
+}
+
+bool gg_report(const gg_options *options, gg_error *error) {
+    GG_FRESH(error);
+    return ask((gg_request){GG_REPORT}, options, NULL, NULL, error);
+}
+
+gg_results *gg_merge(const char *const *folders, const gg_options *options, gg_error *error) {
+    GG_FRESH(error);
+    g_autoptr(GPtrArray) sources = g_ptr_array_new();
+    for (; folders && *folders; folders++)
+        g_ptr_array_add(sources, (void *)*folders);
+    bool merged = ask((gg_request){GG_MERGE, .sources = sources}, options, NULL, NULL, error);
+    return merged && options ? gg_results_open(options->folder, error) : NULL;
+}

@@ -1,0 +1,23 @@
+/* One call of the public API, which is served in the helper or, where that is allowed, in the caller. */
+#ifndef GG_API_REQUEST_H
+#define GG_API_REQUEST_H
+
+#include "api/scenario.h"
+
+typedef enum gg_verb { GG_CHECK, GG_RUN, GG_EXPORT, GG_REPORT, GG_MERGE, GG_CATALOG } gg_verb;
+
+/* It travels as its bytes; the helper sets the pointers anew. */
+typedef struct gg_request {
+    gg_verb verb;
+    gg_options options;
+    bool samples;
+    const gg_scenario *scenario; /* NULL for a report or a merge */
+    const GPtrArray *sources;    /* for a merge */
+} gg_request;
+
+bool gg_request_serve(const gg_request *request, gg_sink *sink, gg_error *error);
+
+/* Has a new helper process serve the request. */
+bool gg_request_delegate(const gg_request *request, gg_sink *sink, gg_error *error);
+
+#endif

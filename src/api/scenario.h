@@ -1,0 +1,33 @@
+#ifndef GG_API_SCENARIO_H
+#define GG_API_SCENARIO_H
+
+#include "base/arena.h"
+#include "gossipgrid/settings.h"
+#include "study/events.h"
+
+struct gg_scenario {
+    gg_arena *arena;
+    const gg_node *root;
+    const char *name;
+    GPtrArray *plugins, *simgrid; /* of char * */
+    GString *recipe;              /* the events that made it, from which the helper makes its own */
+};
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(gg_scenario, gg_scenario_free)
+
+/* One without a tree, until it follows a GG_EVENT_SCENARIO. */
+gg_scenario *gg_scenario_new(void);
+/* Applies one step of a recipe. A step that fails leaves the scenario as it was. */
+bool gg_scenario_follow(gg_scenario *scenario, const gg_event *step, gg_error *error);
+
+/* Starts a public function: its `error` may be NULL, or hold an earlier call's. */
+#define GG_FRESH(error)                   \
+    gg_error unwanted_error;              \
+    (error) = (error) ?: &unwanted_error; \
+    (error)->code = GG_OK;                \
+    (error)->message[0] = '\0'
+
+/* Refuses a NULL argument, as a failed call returns one. */
+bool gg_given(const void *argument, const char *name, gg_error *error);
+
+#endif

@@ -1,0 +1,89 @@
+/* Serving requests. */
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+
+#include "api/helper/helper.h"
+#include "api/plugins.h"
+#include "api/request.h"
+#include "study/study.h"
+
+static bool answer(json_t *facts, gg_sink *sink) {
+    if (!facts)
+        return false;
+    g_autofree char *json = json_dumps(facts, JSON_COMPACT);
+    json_decref(facts);
+    gg_sink_emit(sink, GG_EVENT_ANSWER, GG_NO_RUN, NULL, json, strlen(json));
+    return true;
+}
+
+bool gg_request_serve(const gg_request *request, gg_sink *sink, gg_error *error) {
+    gg_study study = {.options = request->options, .samples = request->samples, .sink = sink};
+    if (request->verb == GG_REPORT)
+        return gg_study_report(&study, error);
+    if (request->verb == GG_MERGE)
+        return gg_study_merge(&study, request->sources, error);
+    study.root = request->scenario->root;
+    study.name = request->scenario->name;
+    study.plugins = request->scenario->plugins;
+    study.simgrid = request->scenario->simgrid;
+    if (!gg_plugins_load(study.plugins, error))
+        return false;
+    switch (request->verb) {
+    case GG_CHECK:
+        return answer(gg_study_check(&study, error), sink);
+    case GG_RUN:
+        return gg_study_run(&study, error);
+    case GG_EXPORT:
+        return gg_study_export(&study, error);
+    default:
+        return answer(gg_study_catalog(), sink);
+    }
+}
+
+/* The caller sends nothing after its request, so a readable socket means that it has cancelled or died. */
+static bool tell_caller(void *context, const gg_event *event) {
+    GString *stream = context;
+    gg_event_pack(stream, event->type, event->run, NULL, event->data, event->size);
+    return gg_stream_send(GG_HELPER_SOCKET, stream) && poll(&(struct pollfd){GG_HELPER_SOCKET, POLLIN, 0}, 1, 0) <= 0;
+}
+
+static bool receive_request(gg_request *request, gg_scenario *scenario, GPtrArray *sources, gg_error *error) {
+    g_autoptr(GString) stream = g_string_new(NULL);
+    const char *folder = NULL;
+    gg_event event;
+    for (size_t position = 0; gg_stream_receive(GG_HELPER_SOCKET, stream);)
+        while (gg_event_unpack(stream, &position, &event)) {
+            if (event.type == GG_EVENT_REQUEST) {
+                memcpy(request, event.data, sizeof *request);
+                request->options.folder = folder;
+                request->scenario = scenario;
+                request->sources = sources;
+                return true;
+            }
+            if (event.type == GG_EVENT_FOLDER)
+                folder = gg_arena_printf(scenario->arena, "%s", event.data);
+            else if (event.type == GG_EVENT_SOURCE)
+                g_ptr_array_add(sources, gg_arena_printf(scenario->arena, "%s", event.data));
+            else if (!gg_scenario_follow(scenario, &event, error))
+                return false;
+        }
+    return false;
+}
+
+int gg_helper_main(void) {
+    if (fcntl(GG_HELPER_SOCKET, F_SETFD, FD_CLOEXEC) != 0)
+        return GG_FAILURE;
+    signal(SIGXFSZ, SIG_IGN);
+    g_autoptr(gg_scenario) scenario = gg_scenario_new();
+    g_autoptr(GPtrArray) sources = g_ptr_array_new();
+    g_autoptr(GString) stream = g_string_new(NULL);
+    gg_sink sink = {tell_caller, stream, false};
+    gg_request request;
+    gg_error error = {0};
+    if (!receive_request(&request, scenario, sources, &error))
+        return GG_FAILURE;
+    gg_request_serve(&request, &sink, &error);
+    gg_sink_emit(&sink, GG_EVENT_OUTCOME, GG_NO_RUN, NULL, &error, sizeof error);
+    return GG_OK;
+}

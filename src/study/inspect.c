@@ -1,0 +1,64 @@
+/* What can be said of a scenario without simulating it: `check` and `export`. */
+#include <errno.h>
+
+#include "base/error.h"
+#include "base/output.h"
+#include "study/survey.h"
+
+/* The model of the run that the options choose, which lives as long as the survey. */
+static gg_model *chosen_model(const gg_study *study, gg_survey *survey, gg_error *error) {
+    if (survey->only_model)
+        return survey->only_model;
+    int run = study->options.single ? study->options.run : 0;
+    return gg_arena_keep(survey->arena,
+                         gg_plan_build(survey->plan, study->root, run, false, survey->arena, NULL, error),
+                         (GDestroyNotify)gg_model_free);
+}
+
+json_t *gg_study_check(const gg_study *study, gg_error *error) {
+    g_autoptr(gg_survey) survey = gg_survey_take(study, error);
+    gg_model *model = survey ? chosen_model(study, survey, error) : NULL;
+    if (!model)
+        return NULL;
+    g_autoptr(gg_output) output = gg_output_new();
+    gg_output_count(output, "seed", (int64_t)gg_model_seed(model));
+    gg_model_describe(model, output);
+    gg_survey_describe(survey, output->facts);
+    return json_incref(output->facts);
+}
+
+static bool may_write(const char *folder, const gg_output_file *file, gg_error *error) {
+    g_autofree char *path = g_build_filename(folder, file->name, NULL);
+    g_autofree char *present = NULL;
+    bool same = g_file_get_contents(path, &present, NULL, NULL) && strcmp(present, file->text->str) == 0;
+    return same || !g_file_test(path, G_FILE_TEST_EXISTS) ||
+           gg_fail_in(error, path, 0, 0, "exists and differs; choose another folder, or overwrite it with --replace");
+}
+
+static bool write_whole(const char *folder, const gg_output_file *file, gg_error *error) {
+    g_autofree char *path = g_build_filename(folder, file->name, NULL);
+    g_autofree char *parent = g_path_get_dirname(path);
+    g_autoptr(GError) failure = NULL;
+    if (g_mkdir_with_parents(parent, 0777) != 0)
+        return gg_fail(error, GG_FAILURE, "cannot create %s: %s", parent, g_strerror(errno));
+    return g_file_set_contents(path, file->text->str, (gssize)file->text->len, &failure) ||
+           gg_fail(error, GG_FAILURE, "%s", failure->message);
+}
+
+bool gg_study_export(const gg_study *study, gg_error *error) {
+    g_autoptr(gg_survey) survey = gg_survey_take(study, error);
+    gg_model *model = survey ? chosen_model(study, survey, error) : NULL;
+    g_autoptr(gg_output) output = gg_output_new();
+    if (!model || !gg_model_export(model, output, error))
+        return false;
+    if (survey->plan->runs > 1 && !study->options.single)
+        gg_sink_note(study->sink, "these files are those of run 0, the first of %d; --run chooses another",
+                     survey->plan->runs);
+    for (guint i = 0; i < output->files->len && !study->options.replace; i++)
+        if (!may_write(study->options.folder, output->files->pdata[i], error))
+            return false;
+    for (guint i = 0; i < output->files->len; i++)
+        if (!write_whole(study->options.folder, output->files->pdata[i], error))
+            return false;
+    return true;
+}

@@ -1,0 +1,214 @@
+#include "study/plan.h"
+
+#include "base/error.h"
+#include "base/limits.h"
+#include "base/node.h"
+#include "scenario/yaml.h"
+
+#define AXIS(axes, i) (&g_array_index(axes, gg_axis, i))
+
+bool gg_path_within(const char *path, const char *outer) {
+    size_t length = strlen(outer);
+    return g_ascii_strncasecmp(path, outer, length) == 0 && (path[length] == '\0' || path[length] == '.');
+}
+
+bool gg_plan_owns(const char *path) {
+    return gg_path_within(path, "repeats") || gg_path_within(path, "sweep") || gg_path_within(path, "variants");
+}
+
+static GArray *new_array(gg_arena *arena, size_t item_size) {
+    return gg_arena_keep(arena, g_array_new(FALSE, FALSE, (guint)item_size), (GDestroyNotify)g_array_unref);
+}
+
+static int combinations_of(const GArray *axes) {
+    int product = 1;
+    for (guint i = 0; i < axes->len; i++)
+        product *= AXIS(axes, i)->count;
+    return product;
+}
+
+/* A key with two values in one run would make one of its labels untrue. */
+static bool check_keys(gg_setup *setup, const gg_plan *plan, const gg_variant *variant) {
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    const GArray *groups[] = {plan->sweep, variant->settings, variant->tune};
+    for (size_t g = 0; g < G_N_ELEMENTS(groups); g++)
+        for (guint i = 0; i < groups[g]->len; i++) {
+            const gg_axis *axis = AXIS(groups[g], i);
+            char *folded = g_ascii_strdown(axis->path, -1);
+            const gg_axis *earlier = g_hash_table_lookup(seen, folded);
+            g_hash_table_insert(seen, folded, (void *)axis);
+            if (gg_plan_owns(axis->path))
+                return gg_setup_reject_at(setup, axis->key,
+                                          "%.80s is the same for the whole study; set it at the top level", axis->path);
+            if (earlier)
+                return gg_setup_reject_at(setup, axis->key, "%.80s is set in both %s and %s; keep one of them",
+                                          axis->path, earlier->origin, axis->origin);
+        }
+    return true;
+}
+
+static bool add_variant(gg_setup *setup, gg_plan *plan, const gg_node *name, const gg_node *map) {
+    gg_arena *arena = setup->binding->arena;
+    gg_variant variant = {name ? name->text : NULL, new_array(arena, sizeof(gg_axis)),
+                          new_array(arena, sizeof(gg_axis)), plan->cells_per_combination};
+    const char *origin = name ? gg_arena_printf(arena, "variants.%s", name->text) : "";
+    if (!gg_node_is_empty(map) && (map->kind != GG_NODE_MAP || map->count > GG_MAX_SWEPT_KEYS))
+        return gg_setup_reject_at(setup, map,
+                                  "%.80s must be a map of at most %d keys, such as {algorithm.kind: gossip}", origin,
+                                  GG_MAX_SWEPT_KEYS);
+    for (int i = 0; map && i < map->count; i++) {
+        gg_axis setting = {map->keys[i]->text, origin, map->keys[i], 1, &map->items[i]};
+        if (!gg_node_is(setting.key, "tune"))
+            g_array_append_val(variant.settings, setting);
+        else if (!gg_axes_read(setup, map->items[i], gg_arena_printf(arena, "%s.tune", origin), variant.tune))
+            return false;
+    }
+    plan->cells_per_combination += combinations_of(variant.tune);
+    g_array_append_val(plan->variants, variant);
+    double runs = (double)combinations_of(plan->sweep) * plan->cells_per_combination * plan->repeats;
+    if (runs > GG_MAX_RUNS)
+        return gg_setup_reject_at(setup, name ? name : gg_node_get(plan->root, "sweep"),
+                                  "this makes %.0f runs, repeats included; the limit is %d", runs, GG_MAX_RUNS);
+    return check_keys(setup, plan, &variant);
+}
+
+static bool read_variants(gg_setup *setup, gg_plan *plan, const gg_node *map) {
+    if (!gg_node_is_empty(map) && map->kind != GG_NODE_MAP)
+        return gg_setup_reject_at(setup, map,
+                                  "variants must map names to settings, as in {ours: {algorithm.kind: gossip}}");
+    if (!map || map->count == 0)
+        return add_variant(setup, plan, NULL, NULL);
+    for (int i = 0; i < map->count; i++)
+        if (!add_variant(setup, plan, map->keys[i], map->items[i]))
+            return false;
+    return true;
+}
+
+gg_plan *gg_plan_read(gg_arena *arena, const gg_node *root, gg_error *error) {
+    static const gg_key repeats_key = {.name = "repeats", .type = GG_KEY_INT, .min = 1, .max = GG_MAX_RUNS};
+    gg_setup setup;
+    int64_t repeats = 1;
+    const gg_node *given = gg_node_get(root, "repeats");
+    if (!gg_setup_open(&setup, gg_binding_new(arena, error), root, "", 0) ||
+        (given && !gg_setup_read(&setup, given, &repeats_key, &repeats)))
+        return NULL;
+    gg_plan *plan = GG_ARENA_NEW(arena, gg_plan, 1);
+    *plan = (gg_plan){root, new_array(arena, sizeof(gg_axis)), new_array(arena, sizeof(gg_variant)),
+                      .repeats = (int)repeats};
+    if (!gg_axes_read(&setup, gg_node_get(root, "sweep"), "sweep", plan->sweep) ||
+        !read_variants(&setup, plan, gg_node_get(root, "variants")))
+        return NULL;
+    plan->cells = combinations_of(plan->sweep) * plan->cells_per_combination;
+    plan->runs = plan->cells * plan->repeats;
+    return plan;
+}
+
+bool gg_plan_has_run(const gg_plan *plan, int run, gg_error *error) {
+    return (run >= 0 && run < plan->runs) ||
+           gg_fail(error, GG_BAD_INPUT, "there is no run %d; the runs are numbered from 0 to %d", run, plan->runs - 1);
+}
+
+static void add_edits(gg_cell *cell, const GArray *axes, int combination) {
+    for (guint i = axes->len; i-- > 0; combination /= AXIS(axes, i)->count)
+        cell->edits[cell->count + i] =
+            (gg_edit){AXIS(axes, i), AXIS(axes, i)->values[combination % AXIS(axes, i)->count]};
+    cell->count += (int)axes->len;
+}
+
+gg_cell gg_plan_cell(const gg_plan *plan, int cell, gg_arena *arena) {
+    int within = cell % plan->cells_per_combination;
+    const gg_variant *variant = &g_array_index(plan->variants, gg_variant, 0);
+    for (guint left = plan->variants->len; left > 1; left -= left / 2)
+        if (variant[left / 2].first_cell <= within)
+            variant += left / 2;
+    gg_cell result = {variant, 0,
+                      GG_ARENA_NEW(arena, gg_edit, plan->sweep->len + variant->tune->len + variant->settings->len)};
+    add_edits(&result, plan->sweep, cell / plan->cells_per_combination);
+    add_edits(&result, variant->tune, within - variant->first_cell);
+    add_edits(&result, variant->settings, 0);
+    return result;
+}
+
+static int depth_of(const gg_edit *edit) {
+    int dots = 0;
+    for (const char *c = edit->axis->path; *c; c++)
+        dots += *c == '.';
+    return dots;
+}
+
+gg_model *gg_plan_build(const gg_plan *plan, const gg_node *root, int run, bool attached, gg_arena *arena,
+                        const gg_node **tree, gg_error *error) {
+    gg_cell cell = gg_plan_cell(plan, run / plan->repeats, arena);
+    for (int depth = 0, left = cell.count; left > 0 && root; depth++)
+        for (const gg_edit *edit = cell.edits; edit < cell.edits + cell.count && root; edit++)
+            if (depth_of(edit) == depth) {
+                root = gg_node_with(arena, root, edit->axis->path, edit->axis->key, edit->value, error);
+                left--;
+            }
+    if (tree)
+        *tree = root;
+    return root ? gg_model_build(root, (gg_model_options){run % plan->repeats, attached}, error) : NULL;
+}
+
+static char *label_of(const gg_node *value, GHashTable *labels) {
+    const char *label = labels ? g_hash_table_lookup(labels, value) : NULL;
+    return value->kind == GG_NODE_SCALAR ? g_utf8_make_valid(label ? label : value->text, -1)
+                                         : gg_yaml_text(value, 0, labels);
+}
+
+void gg_plan_blame(const gg_plan *plan, int run, gg_error *error) {
+    if (plan->runs == 1)
+        return;
+    g_autoptr(gg_arena) arena = gg_arena_new();
+    gg_cell cell = gg_plan_cell(plan, run / plan->repeats, arena);
+    g_autoptr(GString) message = g_string_new(error->message);
+    g_string_append_printf(message, "\n  in run %d", run);
+    if (cell.variant->name)
+        g_string_append_printf(message, ", variant %.80s", cell.variant->name);
+    for (int i = 0; i < cell.count - (int)cell.variant->settings->len; i++) {
+        g_autofree char *label = label_of(cell.edits[i].value, NULL);
+        g_string_append_printf(message, ", %.80s=%.80s", cell.edits[i].axis->path, label);
+    }
+    if (plan->repeats > 1)
+        g_string_append_printf(message, ", repeat %d", run % plan->repeats);
+    gg_code code = error->code;
+    error->code = GG_OK;
+    gg_fail(error, code, "%s", message->str);
+}
+
+static json_t *label_json(const gg_node *value, GHashTable *labels) {
+    g_autofree char *label = label_of(value, labels);
+    return json_string(label);
+}
+
+static json_t *axis_json(const gg_axis *axis, GHashTable *labels) {
+    g_autofree double *numbers = g_new(double, axis->count);
+    const char *unit = gg_axis_numbers(axis, numbers);
+    json_t *values = json_array(), *known = unit ? json_array() : json_null();
+    for (int i = 0; i < axis->count; i++) {
+        json_array_append_new(values, label_json(axis->values[i], labels));
+        if (unit)
+            json_array_append_new(known, json_real(numbers[i]));
+    }
+    return json_pack("{ss so so ss}", "key", axis->path, "values", values, "numbers", known, "unit", unit ? unit : "");
+}
+
+void gg_plan_describe(const gg_plan *plan, GHashTable *labels, json_t *object) {
+    json_t *swept = json_array(), *cells = json_array();
+    for (guint i = 0; i < plan->sweep->len; i++)
+        json_array_append_new(swept, axis_json(AXIS(plan->sweep, i), labels));
+    g_autoptr(gg_arena) arena = gg_arena_new();
+    for (int c = 0; c < plan->cells; c++) {
+        gg_cell cell = gg_plan_cell(plan, c, arena);
+        json_t *values = json_array(), *tuned = json_object();
+        for (guint i = 0; i < plan->sweep->len + cell.variant->tune->len; i++)
+            if (i < plan->sweep->len)
+                json_array_append_new(values, label_json(cell.edits[i].value, labels));
+            else
+                json_object_set_new(tuned, cell.edits[i].axis->path, label_json(cell.edits[i].value, labels));
+        json_array_append_new(
+            cells, json_pack("{so ss? so}", "values", values, "variant", cell.variant->name, "tuned", tuned));
+    }
+    json_object_update_new(object, json_pack("{si si so so}", "runs", plan->runs, "repeats", plan->repeats, "swept",
+                                             swept, "cells", cells));
+}

@@ -1,0 +1,151 @@
+#include "study/resolve.h"
+
+#include "base/error.h"
+#include "base/node.h"
+#include "scenario/yaml.h"
+#include "study/findings.h"
+
+#define DEFAULT(survey, i) (&g_array_index((survey)->defaults, gg_default, i))
+
+/* The user's tree with the defaults that have a text. */
+static const gg_node *completed(const gg_survey *survey, gg_error *error) {
+    const gg_node *root = survey->plan->root;
+    const char *folder = root->folder;
+    if (!gg_node_get(root, "repeats"))
+        root = gg_yaml_assign(survey->arena, root, "repeats=1", folder, error);
+    for (guint i = 0; root && i < survey->defaults->len; i++) {
+        const gg_default *entry = DEFAULT(survey, i);
+        if (entry->text && gg_node_is_empty(gg_path_find(root, entry->path)))
+            root = gg_yaml_assign(survey->arena, root,
+                                  gg_arena_printf(survey->arena, "%s=%s", entry->path, entry->text), folder, error);
+    }
+    return root;
+}
+
+static bool reports(const gg_likeness *likeness, const gg_default *entry) {
+    g_autofree char *line = g_strconcat("\n", entry->path, "\n", NULL);
+    return strstr(likeness->paths, line) != NULL;
+}
+
+/* A default that only some runs report must leave the others as they are once it is written out. For one, stop.error
+ * would add a target to a variant that has stop.distance. Such defaults lose their text. */
+static void withdraw_harmful(const gg_survey *survey, const gg_likeness *likeness) {
+    bool lacks_some = false;
+    for (guint i = 0; i < survey->defaults->len; i++)
+        lacks_some |= DEFAULT(survey, i)->text && !reports(likeness, DEFAULT(survey, i));
+    if (!lacks_some)
+        return;
+    gg_error error = {0};
+    const gg_node *root = completed(survey, &error);
+    g_autoptr(gg_model) model =
+        root ? gg_plan_build(survey->plan, root, likeness->run, false, survey->arena, NULL, &error) : NULL;
+    for (guint i = 0; i < survey->defaults->len; i++) {
+        gg_default *entry = DEFAULT(survey, i);
+        if (!reports(likeness, entry) &&
+            (!model || g_hash_table_contains(gg_model_binding(model)->used, gg_path_find(root, entry->path))))
+            entry->text = NULL;
+    }
+}
+
+/* A copy of `map` whose keys follow the order of `names`. */
+static gg_node *in_order(gg_arena *arena, const gg_node *map, const GPtrArray *names) {
+    gg_node *copy = GG_ARENA_NEW(arena, gg_node, 1);
+    const gg_node **keys = GG_ARENA_NEW(arena, const gg_node *, map->count);
+    const gg_node **items = GG_ARENA_NEW(arena, const gg_node *, map->count);
+    bool *placed = GG_ARENA_NEW(arena, bool, map->count);
+    int count = 0;
+    for (guint n = 0; n <= names->len; n++)
+        for (int i = 0; i < map->count; i++)
+            if (!placed[i] && (n == names->len || gg_node_is(map->keys[i], names->pdata[n]))) {
+                placed[i] = true;
+                keys[count] = n == names->len ? map->keys[i] : gg_node_scalar(arena, map->keys[i], names->pdata[n]);
+                items[count++] = map->items[i];
+            }
+    *copy = *map;
+    copy->keys = keys;
+    copy->items = items;
+    return copy;
+}
+
+/* A section's keys in the catalog's order. At the top level these include the sections, and the study's come last. */
+static GPtrArray *names_in(const GArray *catalog, const char *section) {
+    GPtrArray *names = g_ptr_array_new();
+    g_ptr_array_add(names, *section ? "kind" : "seed");
+    for (guint i = 0; i < catalog->len; i++) {
+        const gg_entry *entry = &g_array_index(catalog, gg_entry, i);
+        if (!*section && *entry->section)
+            g_ptr_array_add(names, (void *)entry->section);
+        for (const gg_key *key = entry->keys; *section && strcmp(entry->section, section) == 0 && key && key->name;
+             key++)
+            g_ptr_array_add(names, (void *)key->name);
+    }
+    for (const char *const *name = (const char *const[]){"faults", "repeats", "sweep", "variants", NULL};
+         !*section && *name; name++)
+        g_ptr_array_add(names, (void *)*name);
+    return names;
+}
+
+/* So that the order in which the user wrote sections and keys does not make another study. */
+static const gg_node *tidied(gg_arena *arena, const gg_node *root) {
+    g_autoptr(GArray) catalog = gg_model_catalog();
+    g_autoptr(GPtrArray) sections = names_in(catalog, "");
+    gg_node *top = in_order(arena, root, sections);
+    for (int i = 0; i < top->count; i++)
+        if (top->items[i]->kind == GG_NODE_MAP && !gg_plan_owns(top->keys[i]->text)) {
+            g_autoptr(GPtrArray) names = names_in(catalog, top->keys[i]->text);
+            ((const gg_node **)top->items)[i] = in_order(arena, top->items[i], names);
+        }
+    return top;
+}
+
+static char *digest_of(gg_arena *arena, const char *path, gg_error *error) {
+    g_autoptr(GError) failure = NULL;
+    g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, &failure);
+    if (!file) {
+        gg_fail(error, GG_BAD_INPUT, "%s", failure->message);
+        return NULL;
+    }
+    g_autoptr(GBytes) bytes = g_mapped_file_get_bytes(file);
+    return gg_arena_keep(arena, g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, bytes), g_free);
+}
+
+static const char *fingerprint_of(const gg_study *study, const gg_survey *survey, const gg_node *root,
+                                  gg_error *error) {
+    gg_arena *arena = survey->arena;
+    g_autoptr(GString) all = g_string_new(GG_VERSION "\n");
+    g_autoptr(GHashTable) digests = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < survey->inputs->len + study->plugins->len; i++) {
+        char *path =
+            i < survey->inputs->len ? survey->inputs->pdata[i] : study->plugins->pdata[i - survey->inputs->len];
+        char *digest = digest_of(arena, path, error);
+        if (!digest)
+            return NULL;
+        g_hash_table_insert(digests, path, digest);
+    }
+    g_autoptr(GList) sorted = g_list_sort(g_hash_table_get_values(digests), (GCompareFunc)strcmp);
+    for (const GList *digest = sorted; digest; digest = digest->next)
+        g_string_append_printf(all, "%s\n", (const char *)digest->data);
+
+    g_autoptr(GHashTable) replacements = g_hash_table_new(NULL, NULL);
+    GHashTableIter files;
+    g_hash_table_iter_init(&files, survey->paths);
+    for (void *node, *path; g_hash_table_iter_next(&files, &node, &path);)
+        g_hash_table_insert(
+            replacements, node,
+            gg_arena_printf(arena, "%s %s", (const char *)g_hash_table_lookup(digests, path), strrchr(path, '/') + 1));
+    g_autofree char *settings = gg_yaml_text(root, 0, replacements);
+    g_string_append(all, settings);
+    return gg_arena_keep(arena, g_compute_checksum_for_string(G_CHECKSUM_SHA256, all->str, -1), g_free);
+}
+
+bool gg_resolve(const gg_study *study, const gg_survey *survey, gg_resolved *resolved, gg_error *error) {
+    for (guint i = 0; i < survey->likenesses->len; i++)
+        withdraw_harmful(survey, &g_array_index(survey->likenesses, gg_likeness, i));
+    const gg_node *root = completed(survey, error);
+    if (!root)
+        return false;
+    root = tidied(survey->arena, root);
+    resolved->yaml = gg_arena_keep(survey->arena, gg_yaml_text(root, 2, survey->paths), g_free);
+    resolved->fingerprint = fingerprint_of(study, survey, root, error);
+    return resolved->fingerprint != NULL;
+}

@@ -1,0 +1,79 @@
+/* Work on stored results: `report` and `merge`. */
+#include "base/error.h"
+#include "base/file.h"
+#include "base/limits.h"
+#include "study/summary.h"
+
+bool gg_study_report(const gg_study *study, gg_error *error) {
+    g_autoptr(gg_folder) folder = gg_folder_reopen(study->options.folder, error);
+    g_autoptr(json_t) manifest = folder ? gg_manifest_read(study->options.folder, error) : NULL;
+    if (!manifest)
+        return false;
+    g_autoptr(gg_summary) summary = gg_summary_new(manifest);
+    gg_study whole = *study;
+    whole.options = (gg_options){.folder = study->options.folder, .jobs = study->options.jobs};
+    return gg_summary_conclude(summary, &whole, folder, error);
+}
+
+static bool copy_run(const char *source, const gg_folder *folder, int run, gg_error *error) {
+    g_autofree char *from = g_strdup_printf("%s/runs/%d", source, run);
+    g_autofree char *draft = gg_folder_draft(folder, run, error);
+    g_autoptr(GError) failure = NULL;
+    g_autoptr(GDir) files = draft ? g_dir_open(from, 0, &failure) : NULL;
+    for (const char *name; files && !failure && (name = g_dir_read_name(files));) {
+        g_autofree char *path = g_build_filename(from, name, NULL);
+        g_autofree char *text = NULL;
+        gsize length;
+        if (g_file_test(path, G_FILE_TEST_IS_REGULAR) && g_file_get_contents(path, &text, &length, &failure) &&
+            !gg_file_write(draft, name, text, length, error))
+            return false;
+    }
+    if (failure)
+        return gg_fail(error, GG_FAILURE, "%s", failure->message);
+    return draft && gg_folder_publish(folder, draft, run, error);
+}
+
+/* Takes the run from the first source that has it. A result replaces a failure, and nothing else is replaced. */
+static bool merge_run(const gg_study *study, const GPtrArray *sources, const gg_folder *folder, int run,
+                      gg_error *error) {
+    g_autoptr(json_t) best = gg_run_read(study->options.folder, run);
+    for (guint i = 0; i < sources->len && (!best || gg_run_failed(best)); i++) {
+        g_autoptr(json_t) offered = gg_run_read(sources->pdata[i], run);
+        if (!offered || (best && gg_run_failed(offered)))
+            continue;
+        if (!copy_run(sources->pdata[i], folder, run, error))
+            return false;
+        json_decref(best);
+        best = g_steal_pointer(&offered);
+    }
+    if (best)
+        gg_sink_emit(study->sink, GG_EVENT_ENDED, run,
+                     (const char *[]){json_string_value(json_object_get(best, "status")),
+                                      json_string_value(json_object_get(best, "advice")) ?: "", NULL},
+                     NULL, 0);
+    return true;
+}
+
+bool gg_study_merge(const gg_study *study, const GPtrArray *sources, gg_error *error) {
+    if (sources->len == 0)
+        return gg_fail(error, GG_BAD_INPUT, "name the result folders to merge");
+    const char *first = sources->pdata[0];
+    g_autoptr(json_t) manifest = gg_manifest_read(first, error);
+    for (guint i = 1; i < sources->len && !error->code; i++) {
+        g_autoptr(json_t) other = gg_manifest_read(sources->pdata[i], error);
+        if (!json_equal(json_object_get(other, "fingerprint"), json_object_get(manifest, "fingerprint")))
+            gg_fail_in(error, sources->pdata[i], 0, 0,
+                       "holds another study than %s; shards need the same settings, input files, plug-ins and version",
+                       first);
+    }
+    g_autofree char *path = g_build_filename(first, "scenario.yaml", NULL);
+    g_autofree char *yaml = error->code ? NULL : gg_file_read(path, GG_MAX_FILE_BYTES, NULL, error);
+    g_autoptr(gg_folder) folder = yaml ? gg_folder_open(study, manifest, yaml, NULL, error) : NULL;
+    if (!folder)
+        return false;
+    for (int run = 0; run < json_integer_value(json_object_get(manifest, "runs")) && !study->sink->cancelled; run++)
+        if (!merge_run(study, sources, folder, run, error))
+            return false;
+    g_autoptr(gg_summary) summary = gg_summary_new(manifest);
+    return gg_summary_conclude(summary, study, folder, error);
+}

@@ -1,0 +1,30 @@
+/* What can be done with a scenario. All of it may fork, so it runs in the command or in the library's helper. */
+#ifndef GG_STUDY_STUDY_H
+#define GG_STUDY_STUDY_H
+
+#include <jansson.h>
+
+#include "gossipgrid/settings.h"
+#include "study/events.h"
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
+
+typedef struct gg_study {
+    const gg_node *root;
+    const char *name;
+    const GPtrArray *plugins; /* paths; they are loaded already */
+    const GPtrArray *simgrid; /* --cfg= and --log= options that leave results alone */
+    gg_options options;       /* its observer is not used */
+    bool samples;             /* whether the sink wants the traces' rows */
+    gg_sink *sink;
+} gg_study;
+
+/* These do what their namesakes in gossipgrid.h say. Without a folder, a run's files go to the sink. */
+json_t *gg_study_check(const gg_study *study, gg_error *error);
+bool gg_study_run(const gg_study *study, gg_error *error);
+bool gg_study_export(const gg_study *study, gg_error *error);
+bool gg_study_report(const gg_study *study, gg_error *error);
+bool gg_study_merge(const gg_study *study, const GPtrArray *sources, gg_error *error);
+json_t *gg_study_catalog(void);
+
+#endif

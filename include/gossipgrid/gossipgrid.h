@@ -123,11 +123,11 @@ GG_API void gg_results_free(gg_results *results);
 
 /* The runs of the whole study. After a shard or a cancellation some are missing. */
 GG_API int gg_results_count(const gg_results *results);
-GG_API bool gg_results_has(const gg_results *results, int run);
+GG_API bool gg_results_have_run(const gg_results *results, int run);
 /* The value that a run gave to a swept or tuned key, or its "variant"; otherwise NULL. */
 GG_API const char *gg_results_setting(const gg_results *results, int run, const char *key);
 /* The run's result.json. */
-GG_API gg_facts *gg_results_facts(const gg_results *results, int run, gg_error *error);
+GG_API gg_facts *gg_results_of_run(const gg_results *results, int run, gg_error *error);
 /* The text of one of the run's files, such as "policies.csv". */
 GG_API char *gg_results_file(const gg_results *results, int run, const char *name, gg_error *error);
 /* One column of such a file, such as "error" of "trace.csv". Fields that are no numbers give NaN. */

@@ -63,8 +63,9 @@ static bool start(gg_attachment *attachment, const gg_scenario *original) {
     const gg_plan *plan =
         gg_plugins_load(scenario->plugins, error) ? gg_plan_read(scenario->arena, scenario->root, error) : NULL;
     const gg_node *tree = NULL;
-    if (plan && gg_plan_has_run(plan, options->run, error))
-        attachment->model = gg_plan_build(plan, plan->root, options->run, true, scenario->arena, &tree, error);
+    if (!plan || !gg_plan_has_run(plan, options->run, error))
+        return false;
+    attachment->model = gg_plan_build(plan, plan->root, options->run, true, scenario->arena, &tree, error);
     if (!attachment->model)
         return false;
     attachment->hooks = (gg_hooks){options->on_sample ? on_sample : NULL, &attachment->options, NULL};

@@ -75,7 +75,7 @@ int gg_results_count(const gg_results *results) {
     return results ? (int)json_integer_value(json_object_get(results->manifest, "runs")) : 0;
 }
 
-bool gg_results_has(const gg_results *results, int run) {
+bool gg_results_have_run(const gg_results *results, int run) {
     g_autofree char *path = g_strdup_printf("%d/result.json", run);
     return run >= 0 && run < gg_results_count(results) &&
            (g_hash_table_contains(results->files, path) || faccessat(results->runs_folder, path, R_OK, 0) == 0);
@@ -89,7 +89,7 @@ char *gg_results_file(const gg_results *results, int run, const char *name, gg_e
     GG_FRESH(error);
     if (!gg_given(results, "the results", error) || !gg_given(name, "the file's name", error))
         return NULL;
-    if (!gg_results_has(results, run)) {
+    if (!gg_results_have_run(results, run)) {
         gg_fail(error, GG_BAD_INPUT, "these results have no run %d", run);
         return NULL;
     }
@@ -107,7 +107,7 @@ char *gg_results_file(const gg_results *results, int run, const char *name, gg_e
     return text;
 }
 
-gg_facts *gg_results_facts(const gg_results *results, int run, gg_error *error) {
+gg_facts *gg_results_of_run(const gg_results *results, int run, gg_error *error) {
     GG_FRESH(error);
     g_autofree char *text = gg_results_file(results, run, "result.json", error);
     json_t *facts = text ? json_loads(text, 0, NULL) : NULL;

@@ -21,8 +21,9 @@ bool gg_given(const void *argument, const char *name, gg_error *error) {
 }
 
 gg_scenario *gg_scenario_new(void) {
-    gg_scenario *scenario = g_new(gg_scenario, 1);
-    *scenario = (gg_scenario){gg_arena_new(), NULL, "", g_ptr_array_new(), g_ptr_array_new(), g_string_new(NULL)};
+    gg_arena *arena = gg_arena_new();
+    gg_scenario *scenario = GG_ARENA_NEW(arena, gg_scenario, 1);
+    *scenario = (gg_scenario){arena, NULL, "", g_ptr_array_new(), g_ptr_array_new(), g_string_new(NULL)};
     return scenario;
 }
 
@@ -33,7 +34,6 @@ void gg_scenario_free(gg_scenario *scenario) {
     g_ptr_array_unref(scenario->simgrid);
     g_string_free(scenario->recipe, TRUE);
     gg_arena_free(scenario->arena);
-    g_free(scenario);
 }
 
 const char *gg_scenario_name(const gg_scenario *scenario) {

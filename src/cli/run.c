@@ -6,7 +6,7 @@ enum { WIDEST_PLOT = 100, PIPED_PLOT = 80 };
 static int print_summary(const gg_results *results, const gg_options *options, const watch *eye) {
     int stored = 0;
     for (int run = 0; run < gg_results_count(results); run++)
-        stored += gg_results_has(results, run);
+        stored += gg_results_have_run(results, run);
     /* A ranking of one shard would mislead. */
     if (stored == 0 || (options->shards > 1 && stored < gg_results_count(results)))
         return eye->failed ? GG_FAILURE : GG_OK;

@@ -52,7 +52,7 @@ static bool add_variant(gg_setup *setup, gg_plan *plan, const gg_node *name, con
     gg_variant variant = {name ? name->text : NULL, new_array(arena, sizeof(gg_axis)),
                           new_array(arena, sizeof(gg_axis)), plan->cells_per_combination};
     const char *origin = name ? gg_arena_printf(arena, "variants.%s", name->text) : "";
-    if (!gg_node_is_empty(map) && (map->kind != GG_NODE_MAP || map->count > GG_MAX_SWEPT_KEYS))
+    if (map && !gg_node_is_empty(map) && (map->kind != GG_NODE_MAP || map->count > GG_MAX_SWEPT_KEYS))
         return gg_setup_reject_at(setup, map,
                                   "%.80s must be a map of at most %d keys, such as {algorithm.kind: gossip}", origin,
                                   GG_MAX_SWEPT_KEYS);

@@ -12,6 +12,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/arena.h"
 #include "base/child.h"
 #include "base/error.h"
 
@@ -165,8 +166,9 @@ static bool fill_places(crew *all, gg_error *error) {
 
 bool gg_pool_run(const gg_pool *pool, gg_error *error) {
     crew all = {.pool = pool, .size = MIN(gg_pool_jobs(pool->jobs), pool->tasks)};
-    g_autofree worker *workers = all.workers = g_new0(worker, all.size);
-    g_autofree struct pollfd *channels = g_new0(struct pollfd, CHANNELS * all.size);
+    g_autoptr(gg_arena) arena = gg_arena_new();
+    worker *workers = all.workers = GG_ARENA_NEW(arena, worker, all.size);
+    struct pollfd *channels = GG_ARENA_NEW(arena, struct pollfd, CHANNELS * all.size);
     for (int i = 0; i < all.size; i++) {
         workers[i] = (worker){.channels = channels + CHANNELS * i, .stream = g_string_new(NULL), g_string_new(NULL)};
         workers[i].channels[EVENTS].fd = workers[i].channels[PRINTED].fd = -1;

@@ -74,8 +74,10 @@ void gg_summary_add_row(gg_summary *summary, int run, const char *packed, size_t
         g_hash_table_insert(summary->shapes, g_strdup(packed), known);
     }
     const char *fields = gg_event_next(packed);
-    g_free(summary->rows[run].fields);
-    summary->rows[run] = (row){known, g_memdup2(fields, size - (size_t)(fields - packed))};
+    size -= (size_t)(fields - packed);
+    row *one = &summary->rows[run];
+    one->shape = known;
+    one->fields = memcpy(g_realloc(one->fields, size + 1), fields, size);
 }
 
 void gg_summary_add_result(gg_summary *summary, int run, const json_t *result) {
@@ -156,7 +158,7 @@ static void write_header(GString *csv, GPtrArray *settings, const GPtrArray *fac
 static GString *text_of(const gg_summary *summary) {
     g_autoptr(GPtrArray) settings = place_settings(summary->manifest);
     g_autoptr(GPtrArray) facts = place_facts(summary);
-    g_autofree const char **fields = g_new(const char *, facts->len);
+    const char **fields = g_new(const char *, facts->len);
     GString *csv = g_string_new(NULL);
     write_header(csv, settings, facts);
     for (int run = 0; run < summary->runs; run++) {
@@ -173,6 +175,7 @@ static GString *text_of(const gg_summary *summary) {
                 gg_csv_text(csv, gg_manifest_setting(summary->manifest, run, settings->pdata[k]) ?: "", ',');
         }
     }
+    g_free(fields);
     return csv;
 }
 

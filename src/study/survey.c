@@ -179,8 +179,9 @@ static void read_findings(gg_survey *survey, const gg_findings *findings) {
 }
 
 gg_survey *gg_survey_take(const gg_study *study, gg_error *error) {
-    g_autoptr(gg_survey) survey = g_new(gg_survey, 1);
-    *survey = (gg_survey){.arena = gg_arena_new(),
+    gg_arena *arena = gg_arena_new();
+    g_autoptr(gg_survey) survey = GG_ARENA_NEW(arena, gg_survey, 1);
+    *survey = (gg_survey){.arena = arena,
                           .notes = g_ptr_array_new(),
                           .defaults = g_array_new(FALSE, FALSE, sizeof(gg_default)),
                           .likenesses = g_array_new(FALSE, FALSE, sizeof(gg_likeness)),
@@ -213,7 +214,6 @@ void gg_survey_free(gg_survey *survey) {
     g_hash_table_unref(survey->paths);
     g_hash_table_unref(survey->labels);
     gg_arena_free(survey->arena);
-    g_free(survey);
 }
 
 void gg_survey_describe(const gg_survey *survey, json_t *object) {

@@ -3,6 +3,7 @@
 #define GOSSIPGRID_TOOLKIT_H
 
 #include "gossipgrid/algorithm.h"
+#include "gossipgrid/vector.h"
 
 GG_BEGIN_C
 
@@ -97,23 +98,6 @@ GG_API double gg_push_pace(const gg_team *team);
 GG_API gg_shares gg_push_shares(const gg_agent *agent, double pace);
 /* Estimates the least and the most mass that an agent comes to hold when each starts with 1. */
 GG_API void gg_push_extremes(const gg_team *team, double *least, double *most);
-
-/* to <- from, and y <- y + a x. */
-static inline void gg_vector_copy(int size, const double *from, double *to) {
-    for (int i = 0; i < size; i++)
-        to[i] = from[i];
-}
-
-static inline void gg_vector_add(int size, double a, const double *x, double *y) {
-    for (int i = 0; i < size; i++)
-        y[i] += a * x[i];
-}
-
-/* y <- a x; they may be the same. */
-static inline void gg_vector_scale(int size, double a, const double *x, double *y) {
-    for (int i = 0; i < size; i++)
-        y[i] = a * x[i];
-}
 
 /* The agent's state, seen as vectors of the problem's size. */
 static inline double *gg_agent_vector(const gg_agent *agent, int index) {

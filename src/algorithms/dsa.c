@@ -41,10 +41,8 @@ static double lil(void *settings, const gg_team *team, const gg_snapshot *snapsh
         s->step_sum -= gg_step_size(step, s->summed_rounds--, 0);
     double squares = 0;
     for (int i = 0; i < team->problem->agents; i++)
-        for (int k = 0; snapshot->up[i] && k < team->problem->size; k++) {
-            double off = snapshot->points[i][k] - snapshot->optimum[k];
-            squares += off * off;
-        }
+        if (snapshot->up[i])
+            squares += gg_vector_distance_squared(team->problem->size, snapshot->points[i], snapshot->optimum);
     return sqrt(squares / (gg_step_size(step, round, 0) * log(fmax(s->step_sum, M_E))));
 }
 

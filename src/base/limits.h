@@ -6,6 +6,8 @@
 #define GG_MAX_EDGES 10000000
 #define GG_MAX_DIMENSION 512 /* states or inputs of a linear system */
 #define GG_MAX_PARAMETERS 1000000
+#define GG_MAX_FEATURES 2048   /* of a data set or a Markov chain, and the states of the chain */
+#define GG_MAX_DATA_VALUES 1e8 /* rows x features, or rewards or values over all agents */
 #define GG_MAX_RUNS 1000000
 #define GG_MAX_SWEPT_KEYS 256 /* in a sweep, a variant or its tuning */
 #define GG_MAX_SCENARIO_BYTES (16 << 20)

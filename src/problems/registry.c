@@ -5,7 +5,11 @@
 /* One line per problem, in the order of `list`. The first is the default. */
 // clang-format off
 #define BUILT_IN(X) \
-    X(mf_lqr)
+    X(mf_lqr) \
+    X(td0) \
+    X(consensus) \
+    X(least_squares) \
+    X(logistic)
 // clang-format on
 
 #define DECLARE(name) extern const gg_problem_kind gg_problem_##name;

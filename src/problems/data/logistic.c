@@ -1,0 +1,125 @@
+/* Logistic regression: the loss is log(1 + exp(-label prediction)), for labels -1 and 1. */
+#include <cblas.h>
+#include <math.h>
+
+#include "gossipgrid/vector.h"
+#include "math/simd.h"
+#include "problems/data/linear.h"
+
+/* glibc has vector forms of these two, but declares them only under -ffast-math. */
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)
+__attribute__((simd("notinbranch"))) double exp(double), log(double);
+#endif
+
+static const gg_key keys[] = {
+    GG_DATA_KEYS,
+    {GG_DATA_KEY(positive, TEXT, NULL, "The class to tell from the rest; by default the larger of two.")},
+    {GG_DATA_KEY(regularization, REAL, "0.01", "Every cost gains this times |x|^2 / 2."), .max = 1e100},
+    {0}};
+
+/* Per row, at the optimum: the probability of its less likely class, and 1 or -1 for which class that is. */
+typedef struct odds {
+    int optima;
+    double *unlikely, *side;
+} odds;
+
+static double value(double prediction, double label) {
+    return fmax(-label * prediction, 0) + log1p(exp(-fabs(prediction)));
+}
+
+static double second(double prediction) {
+    double tail = exp(-fabs(prediction));
+    return tail / ((1 + tail) * (1 + tail));
+}
+
+GG_VECTORISED static void slopes(int count, const double *restrict labels, double *restrict predictions) {
+    for (int r = 0; r < count; r++)
+        predictions[r] = -labels[r] / (1 + exp(labels[r] * predictions[r]));
+}
+
+static const gg_loss logistic = {
+    .classes = true,
+    .steepest = 0.25,
+    .value = value,
+    .second = second,
+    .slopes = slopes,
+    .no_optimum = "a plane separates the classes or the features are linearly dependent",
+};
+
+static bool setup(gg_setup *setup, void *settings, gg_problem *problem) {
+    if (!gg_linear_setup(setup, settings, &logistic, problem))
+        return false;
+    gg_linear *model = problem->data;
+    odds *at_optimum = model->own = GG_NEW(setup, odds, 1);
+    at_optimum->unlikely = GG_NEW(setup, double, model->data.rows);
+    at_optimum->side = GG_NEW(setup, double, model->data.rows);
+    return true;
+}
+
+static void take_odds(const gg_linear *model, odds *at_optimum) {
+    gg_linear_predict(model, (gg_share){0, model->data.rows}, model->optimum, model->per_row);
+    for (int r = 0; r < model->data.rows; r++) {
+        at_optimum->side[r] = model->per_row[r] > 0 ? -1 : 1;
+        at_optimum->unlikely[r] = 1 / (1 + exp(fmin(fabs(model->per_row[r]), 700)));
+    }
+    at_optimum->optima = model->optima;
+}
+
+/* When a prediction moves by t, its loss rises above the tangent by log(1 - p + p e^t) - p t. That cancels for small t,
+ * so there we sum its series, whose coefficients are the cumulants of a coin; the rest is below 2e-11 of the sum. */
+static const double SERIES_REACH = 0.125;
+
+GG_INLINE double excess_near(double p, double t) {
+    double v = p * (1 - p), skew = (1 - 2 * p) * t, t2 = t * t;
+    double even = (1 - v * (126 - v * (1680 - 5040 * v))) * (1.0 / 40320);
+    even = even * t2 + (1 - v * (30 - 120 * v)) * (1.0 / 720);
+    even = even * t2 + (1 - 6 * v) * (1.0 / 24);
+    double odd = (1 - v * (60 - 360 * v)) * (1.0 / 5040) * t2 + (1 - 12 * v) * (1.0 / 120);
+    return v * t2 * (0.5 + even * t2 + skew * (1.0 / 6 + odd * t2));
+}
+
+GG_VECTORISED static void excesses_near(int count, const double *restrict p, const double *restrict side,
+                                        double *restrict moves) {
+    for (int r = 0; r < count; r++)
+        moves[r] = excess_near(p[r], side[r] * moves[r]);
+}
+
+/* Some row has moved by SERIES_REACH, so rounding errors of 1e-16 do not matter. */
+GG_VECTORISED static void excesses_far(int count, const double *restrict p, const double *restrict side,
+                                       double *restrict moves) {
+    for (int r = 0; r < count; r++) {
+        double t = side[r] * moves[r], rise = (t + fabs(t)) / 2, up = (1 + copysign(1, t)) / 2;
+        double staying = up * p[r] + (1 - up) * (1 - p[r]), shrinking = up * (1 - p[r]) + (1 - up) * p[r];
+        moves[r] = rise + log(staying + shrinking * exp(-fabs(t))) - p[r] * t;
+    }
+}
+
+/* The tangents sum to zero at the optimum, so the gap is the sum of the excesses, each of which is positive. */
+static double gap(void *data, int agent, const double *x) {
+    (void)agent;
+    const gg_linear *model = data;
+    odds *at_optimum = model->own;
+    if (at_optimum->optima != model->optima)
+        take_odds(model, at_optimum);
+    int rows = model->data.rows;
+    const double *offset = gg_linear_offset(model, x);
+    double *moves = model->per_row;
+    gg_linear_predict(model, (gg_share){0, rows}, offset, moves);
+    bool near = fabs(moves[cblas_idamax(rows, moves, 1)]) < SERIES_REACH;
+    (near ? excesses_near : excesses_far)(rows, at_optimum->unlikely, at_optimum->side, moves);
+    return cblas_ddot(rows, model->row_weights, 1, moves, 1) +
+           model->regularization / 2 * gg_vector_dot(model->d, offset, offset);
+}
+
+const gg_problem_kind gg_problem_logistic = {
+    .name = "logistic",
+    .summary = "Logistic regression on synthetic data or a file",
+    .keys = keys,
+    .settings_size = sizeof(gg_data_settings),
+    .setup = setup,
+    .gradient = gg_linear_gradient,
+    .curvature = gg_linear_curvature,
+    .optimum = gg_linear_optimum,
+    .gap = gap,
+    .describe = gg_linear_describe,
+};

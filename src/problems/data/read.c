@@ -1,0 +1,162 @@
+/* A user's data set, from a table or a LIBSVM file. */
+#include <math.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "base/table.h"
+#include "base/units.h"
+#include "problems/data/dataset.h"
+#include "problems/data/libsvm.h"
+
+/* A label is a number, or else a word. */
+typedef struct label {
+    double number;
+    const char *word;
+} label;
+
+static bool same_label(label a, label b) {
+    return a.word && b.word ? g_ascii_strcasecmp(a.word, b.word) == 0 : !a.word && !b.word && a.number == b.number;
+}
+
+static const char *label_text(gg_arena *arena, label of) {
+    return gg_arena_printf(arena, "%.60s", of.word ? of.word : gg_number_text(of.number).text);
+}
+
+/* Of two classes the larger number, or the later word, is the positive one. `words` has NULL for a number. */
+static bool choose_positive(gg_setup *setup, gg_arena *arena, const gg_dataset *data, const char *const *words,
+                            label *positive) {
+    label first = {data->labels[0], words[0]}, second = first;
+    for (int r = 0; r < data->rows; r++) {
+        label own = {data->labels[r], words[r]};
+        if (same_label(first, second))
+            second = own;
+        else if (!same_label(own, first) && !same_label(own, second))
+            return gg_setup_reject(setup, "path",
+                                   "the labels have more than two classes (%s, %s, %s); name the one to tell from the "
+                                   "rest with problem.positive, or another column with problem.label",
+                                   label_text(arena, first), label_text(arena, second), label_text(arena, own));
+    }
+    bool worded = first.word || second.word;
+    *positive = (worded ? g_ascii_strcasecmp(label_text(arena, first), label_text(arena, second)) > 0
+                        : first.number > second.number)
+                    ? first
+                    : second;
+    if (worded)
+        gg_setup_note(setup, "the positive class is \"%s\"; problem.positive chooses another",
+                      label_text(arena, *positive));
+    return true;
+}
+
+static bool sign_labels(gg_setup *setup, gg_arena *arena, const char *chosen, const char *const *words,
+                        gg_dataset *data) {
+    label positive = {0, NULL};
+    if (!chosen && !choose_positive(setup, arena, data, words, &positive))
+        return false;
+    if (chosen && !gg_number_parse(chosen, &positive.number))
+        positive.word = chosen;
+    int count = 0;
+    for (int r = 0; r < data->rows; r++) {
+        data->labels[r] = same_label((label){data->labels[r], words[r]}, positive) ? 1 : -1;
+        count += data->labels[r] > 0;
+    }
+    return (count > 0 && count < data->rows) ||
+           gg_setup_reject(setup, chosen ? "positive" : "path",
+                           "%s row has the label %s; classification needs two classes", count ? "every" : "no",
+                           label_text(arena, positive));
+}
+
+static int find_label_column(gg_setup *setup, const gg_table *table, const char *chosen) {
+    int column = gg_table_column(table, chosen ? chosen : "label|target|class|y");
+    double number;
+    if (column >= 0)
+        return column;
+    if (!chosen) {
+        gg_setup_note(setup, "the label is the last column of %s; problem.label chooses another", table->path);
+        return table->columns - 1;
+    }
+    if (gg_number_parse(chosen, &number) && number >= 1 && number <= table->columns && number == floor(number))
+        return (int)number - 1;
+    gg_setup_reject(setup, "label", "label is \"%.80s\"; expected %sa column number from 1 to %d", chosen,
+                    table->has_header ? "a name in the file's header, or " : "", table->columns);
+    return -1;
+}
+
+static bool is_missing(const char *cell) {
+    static const char *const marks[] = {"", "?", "-", "na", "n/a", "#n/a", "nan", "null"};
+    for (size_t i = 0; i < G_N_ELEMENTS(marks); i++)
+        if (g_ascii_strcasecmp(cell, marks[i]) == 0)
+            return true;
+    return false;
+}
+
+/* `words` is NULL unless the labels are classes. */
+static bool read_row(const gg_table *table, int row, int skipped, int label_column, const char **words,
+                     gg_dataset *data, gg_error *error) {
+    double *value = data->by_row + (size_t)row * (size_t)data->features;
+    for (int j = skipped; j < table->columns; j++) {
+        const char *cell = gg_table_cell(table, row, j);
+        if (j == label_column && words && !gg_table_is_number(table, row, j, &data->labels[row]) && !is_missing(cell))
+            words[row] = cell;
+        else if (!gg_table_number(table, row, j, j == label_column ? &data->labels[row] : value++, error))
+            return false;
+    }
+    return true;
+}
+
+static void name_features(gg_setup *setup, const gg_table *table, int skipped, int label_column, gg_dataset *data) {
+    const char **name = data->names = GG_NEW(setup, const char *, data->features + 1);
+    for (int j = skipped; j < table->columns; j++)
+        if (j != label_column)
+            *name++ = gg_arena_keep(setup->binding->arena, g_utf8_make_valid(gg_table_cell(table, -1, j), -1), g_free);
+}
+
+static bool read_table(gg_setup *setup, gg_arena *arena, const gg_data_settings *settings, const gg_table *table,
+                       const char **words, gg_dataset *data) {
+    int label_column = find_label_column(setup, table, settings->label);
+    if (label_column < 0 || !gg_table_is_rectangular(table, setup->binding->error))
+        return false;
+    int skipped = label_column == 0 ? 0 : gg_table_label_columns(table);
+    if (skipped)
+        gg_setup_note(setup, "the first column of %s names the rows, and is not a feature", table->path);
+    *data = (gg_dataset){.rows = table->rows, .features = table->columns - skipped - 1};
+    if (data->features < 1 || data->features > GG_MAX_FEATURES ||
+        (double)data->rows * data->features > GG_MAX_DATA_VALUES)
+        return gg_setup_reject(setup, "path",
+                               "the file has %d rows with %d features beside the label; expected 1 to %d features, and "
+                               "at most %.0f values",
+                               data->rows, data->features, GG_MAX_FEATURES, GG_MAX_DATA_VALUES);
+    data->by_row = GG_ARENA_NEW(arena, double, (size_t)data->rows *(size_t)data->features);
+    data->labels = GG_ARENA_NEW(arena, double, data->rows);
+    if (table->has_header)
+        name_features(setup, table, skipped, label_column, data);
+    for (int row = 0; row < table->rows; row++)
+        if (!read_row(table, row, skipped, label_column, words, data, setup->binding->error))
+            return false;
+    return true;
+}
+
+bool gg_dataset_read(gg_setup *setup, gg_arena *arena, const gg_data_settings *settings, bool classes,
+                     gg_dataset *data) {
+    gg_error *error = setup->binding->error;
+    size_t length;
+    g_autofree char *bytes = gg_file_read(settings->path, GG_MAX_FILE_BYTES, &length, error);
+    const char *text = bytes, **words = NULL;
+    if (!bytes || !gg_text_begin(settings->path, &text, &length, error))
+        return false;
+    if (settings->format == GG_FORMAT_AUTO ? gg_libsvm_recognise(text, length) : settings->format == GG_FORMAT_LIBSVM) {
+        gg_setup_unused(setup, "label");
+        gg_matrix features;
+        if (!gg_libsvm_parse(arena, settings->path, text, length, &features, &data->labels, error))
+            return false;
+        *data = (gg_dataset){0, features.rows, features.columns, features.values, data->labels, NULL};
+        words = classes ? GG_ARENA_NEW(arena, const char *, data->rows) : NULL;
+    } else {
+        gg_table table;
+        if (!gg_table_parse(arena, settings->path, text, length, &table, error))
+            return false;
+        words = classes ? GG_ARENA_NEW(arena, const char *, table.rows) : NULL;
+        if (!read_table(setup, arena, settings, &table, words, data))
+            return false;
+    }
+    return !words || sign_labels(setup, arena, settings->positive, words, data);
+}

@@ -11,6 +11,8 @@ typedef struct gg_weights {
     int rule;
     bool has_spectrum;
     gg_spectrum spectrum;
+    bool estimated;          /* the spectrum is not exact */
+    const gg_mixing *phases; /* of a periodic graph: each round's matrix, on that round's graph */
 } gg_weights;
 
 /* `algorithm.mixing`, for algorithms with GG_NEEDS_MIXING. */
@@ -22,6 +24,9 @@ bool gg_weights_build(gg_setup *setup, gg_topology *topology, gg_weights *weight
 /* See gg_team_spectrum and gg_team_stationary. Near-linear in the edges on large graphs. */
 gg_spectrum gg_weights_spectrum(gg_weights *weights);
 void gg_weights_stationary(const gg_weights *weights, const bool *up, double *pi);
+
+/* For `check`: mixing_rate, and whether it is an estimate. */
+void gg_weights_describe(gg_weights *weights, gg_output *output);
 
 /* For a changing graph: the node's row of round `number`'s matrix. Returns its own weight. */
 double gg_weights_at_round(const gg_weights *weights, int node, int64_t number, double *in_weights);

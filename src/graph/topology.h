@@ -27,6 +27,7 @@ typedef struct gg_topology {
     int longest_gap;           /* rounds within which every arc is all but sure to be used; 1 for a fixed graph */
 
     double connectivity; /* 0 until gg_topology_connectivity has found it */
+    bool estimated;      /* the connectivity is not exact */
 } gg_topology;
 
 /* Adds the `topology` section: its shared keys (with `kind`), and each kind. */

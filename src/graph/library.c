@@ -1,0 +1,170 @@
+#include "graph/library.h"
+
+#include <igraph.h>
+
+#include "base/error.h"
+
+/* Distributions build igraph with global state, so one session runs at a time. */
+static GMutex lock;
+static struct {
+    igraph_error_handler_t *on_error;
+    igraph_warning_handler_t *on_warning;
+    char reason[200];
+} session;
+
+static void record_error(const char *reason, const char *file, int line, igraph_error_t code) {
+    (void)file;
+    (void)line;
+    if (!*session.reason)
+        g_snprintf(session.reason, sizeof session.reason, "%s (%s)", reason, igraph_strerror(code));
+    IGRAPH_FINALLY_FREE();
+}
+
+static void begin_session(void) {
+    g_mutex_lock(&lock);
+    session.on_error = igraph_set_error_handler(record_error);
+    session.on_warning = igraph_set_warning_handler(igraph_warning_handler_ignore);
+    *session.reason = 0;
+}
+
+static bool end_session(igraph_error_t code, gg_error *error) {
+    if (code != IGRAPH_SUCCESS && error)
+        gg_fail(error, GG_FAILURE, "igraph failed: %s", session.reason);
+    igraph_set_error_handler(session.on_error);
+    igraph_set_warning_handler(session.on_warning);
+    g_mutex_unlock(&lock);
+    return code == IGRAPH_SUCCESS;
+}
+
+static igraph_error_t make_torus(igraph_t *graph, gg_recipe recipe) {
+    igraph_integer_t sides[] = {recipe.count, recipe.nodes / recipe.count};
+    igraph_bool_t wraps[] = {true, true};
+    igraph_vector_int_t side_vector = {sides, sides + 2, sides + 2};
+    igraph_vector_bool_t wrap_vector = {wraps, wraps + 2, wraps + 2};
+    return igraph_square_lattice(graph, &side_vector, 1, IGRAPH_UNDIRECTED, false, &wrap_vector);
+}
+
+static igraph_error_t make(igraph_t *graph, gg_recipe recipe) {
+    int n = recipe.nodes;
+    switch (recipe.family) {
+    case GG_FAMILY_PATH:
+    case GG_FAMILY_RING:
+        return igraph_ring(graph, n, recipe.directed, false, recipe.family == GG_FAMILY_RING);
+    case GG_FAMILY_STAR:
+        return igraph_star(graph, n, IGRAPH_STAR_UNDIRECTED, 0);
+    case GG_FAMILY_COMPLETE:
+        return igraph_full(graph, n, IGRAPH_UNDIRECTED, false);
+    case GG_FAMILY_TORUS:
+        return make_torus(graph, recipe);
+    case GG_FAMILY_REGULAR:
+        return igraph_k_regular_game(graph, n, recipe.count, IGRAPH_UNDIRECTED, false);
+    case GG_FAMILY_SCALE_FREE:
+        return igraph_barabasi_game(graph, n, 1, recipe.count, NULL, true, 1, IGRAPH_UNDIRECTED,
+                                    IGRAPH_BARABASI_PSUMTREE, NULL);
+    case GG_FAMILY_GEOMETRIC:
+        return igraph_grg_game(graph, n, recipe.real, false, NULL, NULL);
+#if IGRAPH_VERSION_MAJOR >= 1
+    case GG_FAMILY_ERDOS_RENYI:
+        return igraph_erdos_renyi_game_gnp(graph, n, recipe.real, recipe.directed, IGRAPH_SIMPLE_SW, false);
+    case GG_FAMILY_SMALL_WORLD:
+        return igraph_watts_strogatz_game(graph, 1, n, recipe.count / 2, recipe.real, IGRAPH_SIMPLE_SW);
+#else
+    case GG_FAMILY_ERDOS_RENYI:
+        return igraph_erdos_renyi_game_gnp(graph, n, recipe.real, recipe.directed, false);
+    case GG_FAMILY_SMALL_WORLD:
+        return igraph_watts_strogatz_game(graph, 1, n, recipe.count / 2, recipe.real, false, false);
+#endif
+    }
+    return IGRAPH_EINVAL;
+}
+
+static igraph_error_t make_seeded(igraph_t *graph, gg_recipe recipe) {
+    igraph_rng_t ours;
+    IGRAPH_CHECK(igraph_rng_init(&ours, &igraph_rngtype_pcg32));
+    igraph_rng_seed(&ours, recipe.seed);
+    igraph_rng_t *in_force = igraph_rng_default(), theirs = *in_force;
+    *in_force = ours;
+    igraph_error_t code = make(graph, recipe);
+    *in_force = theirs;
+    igraph_rng_destroy(&ours);
+    return code;
+}
+
+bool gg_library_generate(gg_recipe recipe, GArray *pairs, gg_error *error) {
+    begin_session();
+    igraph_t graph;
+    igraph_error_t code = make_seeded(&graph, recipe);
+    if (code == IGRAPH_SUCCESS) {
+        guint first = pairs->len;
+        int count = (int)igraph_ecount(&graph);
+        g_array_set_size(pairs, first + (guint)count);
+        for (int e = 0; e < count; e++) {
+            int from = (int)IGRAPH_FROM(&graph, e), to = (int)IGRAPH_TO(&graph, e);
+            g_array_index(pairs, gg_pair, first + (guint)e) =
+                recipe.directed ? (gg_pair){from, to} : (gg_pair){MIN(from, to), MAX(from, to)};
+        }
+        igraph_destroy(&graph);
+    }
+    return end_session(code, error);
+}
+
+int gg_library_components(const gg_topology *topology, int *component, gg_error *error) {
+    int nodes = topology->graph.nodes;
+    size_t end_count = 2 * (size_t)topology->edges;
+    g_autofree igraph_integer_t *ends = g_new(igraph_integer_t, end_count + 1);
+    for (int e = 0; e < topology->edges; e++) {
+        ends[2 * e] = topology->from[e];
+        ends[2 * e + 1] = topology->to[e];
+    }
+    igraph_vector_int_t end_vector = {ends, ends + end_count, ends + end_count}, membership = {0};
+    igraph_integer_t count = 0;
+    igraph_t graph;
+    begin_session();
+    igraph_error_t code = igraph_create(&graph, &end_vector, nodes, topology->graph.directed);
+    if (code == IGRAPH_SUCCESS) {
+        code = igraph_vector_int_init(&membership, nodes);
+        if (code == IGRAPH_SUCCESS)
+            code = igraph_connected_components(&graph, &membership, NULL, &count, IGRAPH_STRONG);
+        for (int i = 0; code == IGRAPH_SUCCESS && i < nodes; i++)
+            component[i] = (int)VECTOR(membership)[i];
+        igraph_vector_int_destroy(&membership);
+        igraph_destroy(&graph);
+    }
+    return end_session(code, error) ? (int)count : 0;
+}
+
+/* (I - W)' with 1 added at the anchor, which turns pi (I - W) = 0 into a system whose solution is 1 there. */
+static igraph_error_t balance_equations(const gg_graph *graph, const gg_mixing *mixing, int anchor,
+                                        igraph_sparsemat_t *matrix) {
+    igraph_sparsemat_t entries;
+    IGRAPH_CHECK(igraph_sparsemat_init(&entries, graph->nodes, graph->nodes, graph->nodes + graph->arcs));
+    for (int i = 0; i < graph->nodes; i++) { /* there is room for every entry, so none can fail */
+        igraph_sparsemat_entry(&entries, i, i, 1 - mixing->self[i] + (i == anchor));
+        for (int arc = graph->in_start[i]; arc < graph->in_start[i + 1]; arc++)
+            igraph_sparsemat_entry(&entries, graph->in_from[arc], i, -mixing->arc[arc]);
+    }
+    igraph_error_t code = igraph_sparsemat_compress(&entries, matrix);
+    igraph_sparsemat_destroy(&entries);
+    return code;
+}
+
+bool gg_library_stationary(const gg_graph *graph, const gg_mixing *mixing, int anchor, double *pi) {
+    int nodes = graph->nodes;
+    g_autofree double *unit = g_new0(double, (size_t)nodes);
+    unit[anchor] = 1;
+    igraph_vector_t right_side = {unit, unit + nodes, unit + nodes}, solution = {0};
+    igraph_sparsemat_t matrix;
+    begin_session();
+    igraph_error_t code = balance_equations(graph, mixing, anchor, &matrix);
+    if (code == IGRAPH_SUCCESS) {
+        code = igraph_vector_init(&solution, nodes);
+        if (code == IGRAPH_SUCCESS)
+            code = igraph_sparsemat_lusol(&matrix, &right_side, &solution, 1, 0.001);
+        double sum = code == IGRAPH_SUCCESS ? igraph_vector_sum(&solution) : 0;
+        for (int i = 0; code == IGRAPH_SUCCESS && i < nodes; i++)
+            pi[i] = VECTOR(solution)[i] / sum;
+        igraph_vector_destroy(&solution);
+        igraph_sparsemat_destroy(&matrix);
+    }
+    return end_session(code, NULL);
+}

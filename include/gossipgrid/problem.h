@@ -16,10 +16,11 @@ enum {
 
 typedef struct gg_problem_kind gg_problem_kind;
 
-/* One run's problem. `agents` is set before `setup`, which fills in the rest. */
+/* One run's problem. `agents` and `noise_seed` are set before `setup`, which fills in the rest. */
 typedef struct gg_problem {
     const gg_problem_kind *kind;
     int agents;
+    uint64_t noise_seed; /* for sampled gradients: the run's seed, even where the problem's is pinned */
     void *data;
     int size;   /* parameters per agent */
     int blocks; /* runs of parameters that differ in scale; left at 0, there is one */

@@ -1,0 +1,171 @@
+// Timers, actors, flows and executions.
+#include <simgrid/kernel/Timer.hpp>
+#include <simgrid/kernel/resource/Action.hpp>
+
+#include <memory>
+#include <unordered_map>
+
+#include "network/shim.hpp"
+
+using simgrid::kernel::resource::Action;
+using simgrid::kernel::timer::Timer;
+
+// An actor's code shares this with its handle, since either may be the last to go.
+struct Gate {
+    s4u::SemaphorePtr semaphore = s4u::Semaphore::create(0);
+    bool dismissed = false;
+    s4u::ActorPtr actor;
+};
+
+struct gg_actor {
+    std::shared_ptr<Gate> gate = std::make_shared<Gate>();
+};
+
+struct gg_sentinel : gg_actor {};
+
+struct gg_activity {
+    s4u::ActivityPtr native;
+    s4u::Host *from, *to;
+    double bytes;
+    gg_ended_function *ended;
+    void *context;
+};
+
+namespace {
+
+// SimGrid's signals name an activity by its kernel object.
+std::unordered_map<const void *, gg_activity *> under_way;
+
+void announce(const void *kernel_activity, bool completed) {
+    auto found = under_way.find(kernel_activity);
+    if (found == under_way.end())
+        return;
+    gg_activity *activity = found->second;
+    under_way.erase(found);
+    activity->ended(activity->context, completed);
+}
+
+void follow(gg_activity *activity) {
+    [[maybe_unused]] static const bool connected = [] {
+        s4u::Link::on_communication_state_change_cb([](simgrid::kernel::resource::NetworkAction &flow, Action::State) {
+            // NetworkAction is not installed; Action is its first base.
+            const auto &action = reinterpret_cast<const Action &>(flow);
+            if (action.get_state() == Action::State::FINISHED || action.get_state() == Action::State::FAILED)
+                announce(action.get_activity(), action.get_state() == Action::State::FINISHED);
+        });
+        auto on_completion = [](const s4u::Activity &ended) {
+            announce(ended.get_impl(), ended.get_state() == s4u::Activity::State::FINISHED);
+        };
+#if SIMGRID_VERSION < 33400
+        s4u::Activity::on_completion_cb(on_completion);
+#else
+        s4u::Exec::on_completion_cb(on_completion);
+#endif
+        return true;
+    }();
+    under_way.emplace(activity->native->get_impl(), activity);
+}
+
+s4u::ActorPtr spawn(const std::string &name, s4u::Host *host, const std::function<void()> &code) {
+#if SIMGRID_VERSION < 40000
+    return s4u::Actor::create(name, host, code);
+#else
+    return host->add_actor(name, code);
+#endif
+}
+
+} // namespace
+
+gg_timer *gg_timer_set(double date, void (*fire)(void *context), void *context) {
+    return reinterpret_cast<gg_timer *>(Timer::set(date, [=] { fire(context); }));
+}
+
+void gg_timer_cancel(gg_timer *timer) {
+    reinterpret_cast<Timer *>(timer)->remove();
+}
+
+gg_actor *gg_actor_start(const char *name, gg_host *host, void (*step)(void *context), void *context) {
+    auto *actor = new gg_actor;
+    actor->gate->actor = spawn(name, native(host), [gate = actor->gate, step, context] {
+        s4u::Semaphore *semaphore = gate->semaphore.get();
+        while (!gate->dismissed) {
+            semaphore->acquire();
+            if (!gate->dismissed)
+                step(context);
+        }
+    });
+    return actor;
+}
+
+void gg_actor_wake(gg_actor *actor) {
+    actor->gate->semaphore->release();
+}
+
+void gg_actor_dismiss(gg_actor *actor) {
+    actor->gate->dismissed = true;
+    actor->gate->semaphore->release();
+    actor->gate->actor = nullptr;
+    delete actor;
+}
+
+gg_sentinel *gg_sentinel_start(gg_host *host, bool may_switch) {
+    auto *sentinel = new gg_sentinel;
+    s4u::Host *place = native(host);
+    bool was_off = !place->is_on();
+    if (was_off && !may_switch)
+        return sentinel;
+    place->turn_on();
+    // An actor that restarts with its host also makes SimGrid stop the clock when the host comes back.
+    spawn("sentinel", place, [gate = sentinel->gate] {
+        while (!gate->dismissed)
+            gate->semaphore->acquire_timeout(1e12);
+    })->set_auto_restart(true);
+    if (was_off)
+        place->turn_off();
+    return sentinel;
+}
+
+void gg_sentinel_stop(gg_sentinel *sentinel) {
+    sentinel->gate->dismissed = true;
+    sentinel->gate->semaphore->release();
+    delete sentinel;
+}
+
+// Before 3.34, each finished host-to-host Comm scans all others. There, a two-host parallel execution without flops
+// makes the same flow in the network model, and scans only the activities of the actor that created it.
+gg_activity *gg_flow_new(gg_host *from, gg_host *to, double bytes, gg_ended_function *ended, void *context) {
+    auto *flow = new gg_activity{nullptr, native(from), native(to), bytes, ended, context};
+#if SIMGRID_VERSION < 33400
+    flow->native = s4u::Exec::init();
+#endif
+    return flow;
+}
+
+void gg_flow_start(gg_activity *flow) {
+    if (!flow->from->is_on() || !flow->to->is_on()) {
+        flow->ended(flow->context, false);
+        return;
+    }
+#if SIMGRID_VERSION < 33400
+    auto *execution = static_cast<s4u::Exec *>(flow->native.get());
+    execution->set_hosts({flow->from, flow->to})->set_flops_amounts({0, 0})->set_bytes_amounts({0, flow->bytes, 0, 0});
+    execution->start();
+#else
+    flow->native = s4u::Comm::sendto_async(flow->from, flow->to, static_cast<uint64_t>(flow->bytes));
+#endif
+    follow(flow);
+}
+
+gg_activity *gg_execution_start(gg_host *host, double flops, gg_ended_function *ended, void *context) {
+    s4u::ExecPtr execution = s4u::Exec::init()->set_flops_amount(flops)->set_host(native(host));
+    execution->start();
+    auto *activity = new gg_activity{execution, nullptr, nullptr, 0, ended, context};
+    follow(activity);
+    return activity;
+}
+
+void gg_activity_release(gg_activity *activity) {
+    if (activity->native && under_way.erase(activity->native->get_impl()))
+        activity->native->cancel();
+    delete activity;
+}

@@ -1,0 +1,32 @@
+/* Settings that may differ between agents or between edges, and distributions. */
+#ifndef GG_NETWORK_SPREAD_H
+#define GG_NETWORK_SPREAD_H
+
+#include "gossipgrid/random.h"
+#include "graph/topology.h"
+
+typedef enum { GG_CONSTANT, GG_UNIFORM, GG_EXPONENTIAL, GG_NORMAL, GG_LOGNORMAL } gg_distribution_kind;
+
+typedef struct gg_distribution {
+    gg_distribution_kind kind;
+    double a, b;
+} gg_distribution;
+
+/* A single value, or {uniform: [low, high]}, {exponential: mean}, {normal: [mean, deviation]} or
+ * {lognormal: [median, sigma]}. `key` gives the name, type and bounds of one value. */
+bool gg_distribution_read(gg_setup *setup, const gg_node *node, const gg_key *key, gg_distribution *distribution);
+/* Always positive, but for a constant 0: the normal distribution is cut off below. */
+double gg_distribution_draw(const gg_distribution *distribution, gg_random *random);
+/* The largest value or, where there is none, the 99th percentile. */
+double gg_distribution_high(const gg_distribution *distribution);
+
+/* One value per agent, from a distribution, a list, or a map such as {3: 10, default: 1}. `key->fallback` is the
+ * value where none is given, and `node` may be NULL. Returns NULL on bad input. */
+double *gg_spread_over_agents(gg_setup *setup, const gg_node *node, const gg_key *key, int agents);
+
+/* One value per arc, likewise; a map names an edge as 0-1. Also {matrix: FILE or rows, unit: ms}, and `file`, the
+ * default where the topology file has `attributes` (per edge; may be NULL). */
+double *gg_spread_over_arcs(gg_setup *setup, const gg_node *node, const gg_key *key, const gg_topology *topology,
+                            const double *attributes);
+
+#endif

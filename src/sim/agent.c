@@ -1,0 +1,348 @@
+/* The round of an agent: compute, send, wait, receive, finish.
+ *
+ * An agent's actor wakes once a round, when its compute time ends, to update and to send. The end of its wait is an
+ * event of the agenda, which costs no switch of context. */
+#include <math.h>
+
+#include "sim/state.h"
+
+static gg_peer *peer_of(const gg_agent *agent) {
+    return (gg_peer *)agent;
+}
+
+void gg_agent_gradient(gg_agent *agent, const double *x, double *gradient) {
+    gg_peer *peer = peer_of(agent);
+    const gg_problem *problem = agent->problem;
+    if (!agent->is_server &&
+        problem->kind->gradient(problem->data, agent->id, peer->draws++, x, gradient, agent->curvature))
+        return;
+    memset(gradient, 0, (size_t)agent->size * sizeof *gradient);
+    if (!agent->is_server)
+        gg_sim_stop(peer->sim, GG_DIVERGED, NULL);
+}
+
+bool gg_agent_feasible(gg_agent *agent, const double *x) {
+    const gg_problem *problem = agent->problem;
+    return !problem->kind->feasible || problem->kind->feasible(problem->data, agent->is_server ? 0 : agent->id, x);
+}
+
+gg_random gg_agent_random(const gg_agent *agent) {
+    const gg_peer *peer = peer_of(agent);
+    return gg_random_at(peer->sim->model->seed, GG_RANDOM_ALGORITHM, (uint64_t)agent->id, (uint64_t)peer->closed, 0);
+}
+
+/* All recipients of a round see the same random choices. */
+static void compress(const gg_peer *peer, int position, double *vector) {
+    const gg_model *model = peer->sim->model;
+    gg_random random = gg_random_at(model->seed, GG_RANDOM_COMPRESSION, (uint64_t)peer->agent.id,
+                                    (uint64_t)peer->closed, (uint64_t)position);
+    gg_compression_apply(&model->compression, &random, vector);
+}
+
+void gg_agent_compress(gg_agent *agent, double *vector) {
+    if (peer_of(agent)->sim->model->compression.active)
+        compress(peer_of(agent), 0, vector);
+}
+
+static inline void send_to(gg_peer *peer, int slot, int64_t number) {
+    gg_sim *sim = peer->sim;
+    gg_agent *agent = &peer->agent;
+    const int arc = peer->out_arc[slot];
+    const int64_t stamp = sim->timing->kind == GG_ASYNC ? sim->peers[agent->out[slot]].number : number;
+    gg_message *message =
+        gg_message_new(sim, arc, (gg_label){++sim->arcs[arc].sequence, number, stamp, agent->replying});
+    if (sim->algorithm->write)
+        sim->algorithm->write(agent, slot, message->payload);
+    else
+        memcpy(message->payload, agent->x, (size_t)agent->size * sizeof(double));
+    if (sim->model->compression.active && !(sim->algorithm->traits & GG_COMPRESSES))
+        for (int at = 0; at + agent->size <= sim->model->layout.message; at += agent->size)
+            compress(peer, at, message->payload + at);
+    gg_transport_send(sim, message);
+}
+
+void gg_agent_reply(gg_agent *agent, int slot) {
+    gg_peer *peer = peer_of(agent);
+    if (gg_transport_is_backlogged(peer->sim, peer->out_arc[slot], true)) {
+        peer->sim->counts.skipped++;
+        return;
+    }
+    const bool was_replying = agent->replying;
+    agent->replying = true;
+    send_to(peer, slot, peer->answering);
+    agent->replying = was_replying;
+}
+
+void gg_peer_enter(gg_peer *peer, gg_phase phase) {
+    const double now = gg_now(peer->sim);
+    peer->spent_s[peer->phase] += now - peer->since_s;
+    if (peer->sim->replay)
+        gg_replay_interval(peer->sim->replay, peer->agent.id, peer->phase, peer->since_s, now);
+    peer->since_s = now;
+    peer->phase = phase;
+}
+
+static void count_update(gg_peer *peer) {
+    gg_sim *sim = peer->sim;
+    peer->rounds++;
+    if (peer->agent.is_server)
+        return;
+    sim->idle_events = 0;
+    sim->idle_since_s = INFINITY;
+    if (++sim->recorder.updates >= sim->up_count)
+        gg_recorder_sample(sim);
+}
+
+static void choose_recipients(gg_peer *peer) {
+    gg_sim *sim = peer->sim;
+    gg_agent *agent = &peer->agent;
+    const gg_model *model = sim->model;
+    if (model->topology.changes) {
+        gg_topology_at_round(&model->topology, agent->id, peer->number, agent->send, peer->expected);
+        if (model->team.mixing)
+            agent->self_weight = gg_weights_at_round(&model->weights, agent->id, peer->number, peer->in_weights);
+    } else {
+        memset(agent->send, true, (size_t)agent->out_degree);
+    }
+    for (int slot = 0; !sim->timing->every_message && slot < agent->out_degree; slot++)
+        if (agent->send[slot] && gg_transport_is_backlogged(sim, peer->out_arc[slot], false)) {
+            agent->send[slot] = false;
+            sim->counts.skipped++;
+        }
+}
+
+/* What an agent's actor does each time it is woken. */
+static void step(void *context) {
+    gg_peer *peer = context;
+    gg_sim *sim = peer->sim;
+    gg_agent *agent = &peer->agent;
+    /* A server that does not wait for everyone answers each agent in that agent's own round. */
+    const bool echoes = agent->is_server && sim->timing->kind != GG_SYNC;
+
+    peer->number = peer->next_number++;
+    peer->in_round = true;
+    agent->round++;
+    choose_recipients(peer);
+    sim->algorithm->compute(agent);
+    memset(peer->fresh, false, (size_t)agent->in_degree);
+    for (int slot = 0; slot < agent->out_degree; slot++)
+        if (agent->send[slot])
+            send_to(peer, slot, echoes ? sim->arcs[agent->first_arc + slot].heard : peer->number);
+    gg_peer_enter(peer, GG_WAITING);
+    if (!sim->algorithm->finish)
+        count_update(peer);
+    if (sim->timing->kind == GG_ASYNC && !agent->is_server && !sim->executes && !sim->agenda.halted)
+        gg_peer_end_wait(sim, &peer->event);
+    else
+        gg_inbox_wait(peer);
+    sim->running = NULL;
+    gg_agenda_hand_back(&sim->agenda);
+}
+
+static void wake(void *context, gg_event *event) {
+    gg_sim *sim = context;
+    gg_peer *peer = GG_OWNER(gg_peer, event, event);
+    if (peer->host_lost)
+        return;
+    sim->running = peer;
+    gg_agenda_wake(&sim->agenda, peer->actor);
+}
+
+static void end_execution(gg_peer *peer) {
+    peer->sim->activities -= peer->execution != NULL;
+    g_clear_pointer(&peer->execution, gg_activity_release);
+}
+
+static void execution_ended(void *context, bool completed) {
+    gg_peer *peer = context;
+    gg_agenda *agenda = &peer->sim->agenda;
+    end_execution(peer);
+    if (completed)
+        gg_agenda_set(agenda, &peer->event, gg_agenda_engine_s(agenda));
+    gg_agenda_nudge(agenda);
+}
+
+static void start_computing(gg_peer *peer) {
+    gg_sim *sim = peer->sim;
+    double duration_s = peer->compute_s;
+    if (sim->timing->jitter > 0)
+        duration_s *= 1 + sim->timing->jitter * (2 * gg_random_uniform(&peer->jitter) - 1);
+    gg_peer_enter(peer, GG_COMPUTING);
+    peer->event.fire = wake;
+    peer->event.rank = gg_rank(GG_STAGE_ACTOR, (uint64_t)peer->agent.id);
+    if (!sim->executes || duration_s == 0) {
+        gg_agenda_set(&sim->agenda, &peer->event, gg_now(sim) + duration_s);
+    } else if (!peer->host_lost) {
+        sim->activities++;
+        peer->execution = gg_execution_start(sim->network->hosts[peer->agent.id], duration_s * GG_REFERENCE_SPEED,
+                                             execution_ended, peer);
+    }
+}
+
+static void begin_round(gg_peer *peer) {
+    gg_sim *sim = peer->sim;
+    const gg_problem *problem = &sim->model->problem;
+    if (!(problem->traits & GG_PROBLEM_JOINT) || peer->agent.is_server) {
+        start_computing(peer);
+    } else if (++sim->at_barrier == sim->agents) {
+        sim->at_barrier = 0;
+        problem->kind->joint_step(problem->data, peer->draws, sim->recorder.points);
+        for (int i = 0; i < sim->agents; i++)
+            start_computing(&sim->peers[i]);
+    }
+}
+
+void gg_peer_end_wait(void *context, gg_event *event) {
+    gg_sim *sim = context;
+    gg_peer *peer = GG_OWNER(gg_peer, event, event);
+    const int64_t heard = gg_inbox_collect(peer), limit = sim->model->stop.rounds;
+    peer->in_round = false;
+    if (sim->algorithm->finish) {
+        sim->algorithm->finish(&peer->agent);
+        count_update(peer);
+    }
+    /* An agent that has fallen behind, through a crash or timeouts, takes up its neighbours' count. */
+    if (heard >= peer->next_number + 2 + sim->timing->staleness && sim->timing->kind != GG_ASYNC &&
+        !sim->timing->every_message)
+        peer->next_number = heard;
+    if (++peer->closed == limit && !peer->agent.is_server) {
+        if (--sim->unfinished == 0)
+            gg_sim_stop(sim, GG_LIMIT, NULL);
+        if (sim->capped)
+            return;
+    }
+    if (peer->agent.is_server)
+        gg_sim_count_idle_event(sim);
+    if (!sim->agenda.halted)
+        begin_round(peer);
+}
+
+static void begin(gg_peer *peer) {
+    if (peer->agent.is_server) {
+        gg_peer_enter(peer, GG_WAITING);
+        gg_inbox_wait(peer);
+    } else {
+        begin_round(peer);
+    }
+}
+
+void gg_peers_begin(void *context, gg_event *event) {
+    (void)event;
+    gg_sim *sim = context;
+    for (int id = 0; id < sim->nodes; id++)
+        begin(&sim->peers[id]);
+}
+
+/* Puts the algorithm at its start. */
+static void reset(gg_peer *peer) {
+    const gg_model *model = peer->sim->model;
+    const gg_layout *layout = &model->layout;
+    gg_agent *agent = &peer->agent;
+    if (peer->blank) {
+        memset(agent->state, 0, (size_t)layout->state * sizeof(double));
+        memset(agent->in_state, 0, (size_t)layout->state_per_in * (size_t)agent->in_degree * sizeof(double));
+        memset(agent->out_state, 0, (size_t)layout->state_per_out * (size_t)agent->out_degree * sizeof(double));
+    }
+    agent->round = 0;
+    memcpy(agent->x, model->problem.start, (size_t)agent->size * sizeof(double));
+    memcpy(agent->curvature, model->team.at_start[agent->is_server ? 0 : agent->id].largest, sizeof agent->curvature);
+    memset(peer->alive, true, (size_t)agent->in_degree);
+    memset(peer->fresh, false, (size_t)agent->in_degree);
+    if (model->algorithm->start)
+        model->algorithm->start(agent);
+}
+
+void gg_peer_crash(gg_peer *peer) {
+    end_execution(peer);
+    gg_agenda_cancel(&peer->sim->agenda, &peer->event);
+    peer->listening = false;
+    gg_peer_enter(peer, GG_DOWN);
+}
+
+void gg_peer_restart(gg_peer *peer) {
+    gg_sim *sim = peer->sim;
+    for (int slot = 0; slot < peer->agent.in_degree; slot++) {
+        gg_arc *arc = &sim->arcs[peer->agent.first_arc + slot];
+        arc->heard_s = gg_now(sim);
+        if (peer->blank)
+            gg_inbox_discard(sim, arc, true);
+    }
+    const bool mid_round = peer->in_round && !peer->blank && !peer->agent.is_server;
+    if (peer->blank)
+        reset(peer);
+    peer->blank = false;
+    if (mid_round) { /* it went down waiting: that round ends with what had arrived */
+        gg_peer_enter(peer, GG_WAITING);
+        gg_peer_end_wait(sim, &peer->event);
+    } else {
+        peer->in_round = false;
+        begin(peer);
+    }
+}
+
+void gg_peer_start_actor(gg_peer *peer) {
+    char name[32] = "server";
+    if (!peer->agent.is_server)
+        g_snprintf(name, sizeof name, "agent-%d", peer->agent.id);
+    peer->actor = gg_actor_start(name, peer->sim->network->hosts[peer->agent.id], step, peer);
+}
+
+static void create(gg_sim *sim, int id) {
+    const gg_model *model = sim->model;
+    const gg_graph *graph = &model->topology.graph;
+    const gg_layout *layout = &model->layout;
+    const int first_in = graph->in_start[id], in = graph->in_start[id + 1] - first_in;
+    const int first_out = graph->out_start[id], out = graph->out_start[id + 1] - first_out;
+    /* One block holds all of an agent's numbers, and then its flags. */
+    const size_t x_size = (size_t)gg_padded(model->problem.size), state_size = (size_t)gg_padded(layout->state);
+    const size_t in_size = ((size_t)layout->state_per_in * (size_t)in + 7) / 8 * 8;
+    const size_t out_size = (size_t)layout->state_per_out * (size_t)out;
+    const size_t weights_size = model->topology.changes ? (size_t)in : 0;
+    const size_t numbers = x_size + state_size + in_size + out_size + weights_size + GG_PADDING;
+    double *x = gg_arena_alloc(sim->arena, numbers * sizeof(double) + 3 * (size_t)in + (size_t)out, 1);
+    double *in_state = x + x_size + state_size;
+    bool *flags = (bool *)(x + numbers);
+
+    gg_peer *peer = &sim->peers[id];
+    *peer = (gg_peer){.sim = sim,
+                      .out_arc = graph->out_arc + first_out,
+                      .phase = GG_WAITING,
+                      .next_number = 1,
+                      .compute_s = sim->timing->compute_s * sim->timing->slowdown[id],
+                      .jitter = gg_random_at(model->seed, GG_RANDOM_JITTER, (uint64_t)id, 0, 0),
+                      .alive = flags,
+                      .expected = flags + in,
+                      .fresh = flags + 2 * in,
+                      .in_weights = in_state + in_size + out_size};
+    const gg_mixing *mixing = model->team.mixing;
+    peer->agent = (gg_agent){.id = id,
+                             .size = model->problem.size,
+                             .problem = &model->problem,
+                             .settings = model->algorithm_settings,
+                             .is_server = id == sim->agents,
+                             .x = x,
+                             .state = x + x_size,
+                             .in_state = in_state,
+                             .out_state = in_state + in_size,
+                             .in_degree = in,
+                             .out_degree = out,
+                             .in = graph->in_from + first_in,
+                             .out = graph->out_to + first_out,
+                             .first_arc = first_in,
+                             .alive = peer->alive,
+                             .expected = peer->expected,
+                             .fresh = peer->fresh,
+                             .send = flags + 3 * in,
+                             .self_weight = mixing ? mixing->self[id] : 0,
+                             .in_weights = !mixing        ? NULL
+                                           : weights_size ? peer->in_weights
+                                                          : mixing->arc + first_in};
+    memset(peer->expected, true, (size_t)in);
+    reset(peer);
+}
+
+void gg_peers_create(gg_sim *sim) {
+    sim->peers = GG_ARENA_NEW(sim->arena, gg_peer, sim->nodes);
+    for (int id = 0; id < sim->nodes; id++)
+        create(sim, id);
+}

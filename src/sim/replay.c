@@ -1,0 +1,158 @@
+/* What the report's replay and timeline need, in bounded space however long the run. */
+#include <math.h>
+
+#include "sim/state.h"
+
+enum { MOST_AGENTS = 256, MOST_FRAMES = 128, EXACT_ROUNDS = 20, MOST_LOSS_ROWS = 50000 };
+enum { AUTOMATIC, ALWAYS, NEVER };
+
+typedef struct {
+    float error, spent_s[GG_PHASES];
+    bool up;
+} agent_frame;
+
+typedef struct {
+    double time_s, round;
+    agent_frame *agents;
+    uint32_t *losses; /* per arc, since the start; NULL while there were none */
+} frame;
+
+struct gg_replay {
+    const gg_sim *sim;
+    frame frames[MOST_FRAMES + 1];
+    int count;
+    double spacing_s;
+    uint32_t *losses;
+    GString *timeline;
+    double exact_until_s; /* infinite until the timeline's end is known */
+};
+
+static void free_replay(void *pointer) {
+    gg_replay *replay = pointer;
+    for (int i = 0; i <= MOST_FRAMES; i++) {
+        g_free(replay->frames[i].agents);
+        g_free(replay->frames[i].losses);
+    }
+    g_string_free(replay->timeline, TRUE);
+    g_free(replay->losses);
+    g_free(replay);
+}
+
+gg_replay *gg_replay_new(gg_sim *sim) {
+    const int wish = sim->model->record.replay;
+    if (wish == NEVER || (wish == AUTOMATIC && (sim->model->options.repeat > 0 || sim->agents > MOST_AGENTS)))
+        return NULL;
+    gg_replay *replay = g_new0(gg_replay, 1);
+    replay->sim = sim;
+    replay->timeline = g_string_new("agent,state,from_s,until_s\n");
+    replay->exact_until_s = INFINITY;
+    return gg_arena_keep(sim->arena, replay, free_replay);
+}
+
+/* These files feed pictures, which need no more digits. */
+static void append_rounded(GString *csv, const char *format, double value, char end) {
+    char digits[G_ASCII_DTOSTR_BUF_SIZE];
+    if (value == 0 || !isfinite(value))
+        gg_csv_number(csv, value, end);
+    else
+        g_string_append_c(g_string_append(csv, g_ascii_formatd(digits, sizeof digits, format, value)), end);
+}
+
+void gg_replay_interval(gg_replay *replay, int agent, gg_phase phase, double from_s, double until_s) {
+    static const char *const names[] = {"computing,", "waiting,", "down,"};
+    if (from_s >= replay->exact_until_s || until_s == from_s || agent == replay->sim->agents)
+        return;
+    gg_csv_number(replay->timeline, agent, ',');
+    g_string_append(replay->timeline, names[phase]);
+    append_rounded(replay->timeline, "%.9g", from_s, ',');
+    append_rounded(replay->timeline, "%.9g", fmin(until_s, replay->exact_until_s), '\n');
+}
+
+void gg_replay_loss(gg_replay *replay, int arc) {
+    if (!replay->losses)
+        replay->losses = g_new0(uint32_t, (size_t)replay->sim->model->topology.graph.arcs);
+    replay->losses[arc]++;
+}
+
+/* Doubles the spacing, and moves the frames that keep to it to the front. */
+static void thin(gg_replay *replay) {
+    replay->spacing_s = 2 * replay->frames[replay->count - 1].time_s / MOST_FRAMES;
+    int kept = 1;
+    for (int i = 1; i < replay->count; i++)
+        if (replay->frames[i].time_s > replay->frames[kept - 1].time_s &&
+            replay->frames[i].time_s >= kept * replay->spacing_s) {
+            const frame dropped = replay->frames[kept];
+            replay->frames[kept++] = replay->frames[i];
+            replay->frames[i] = dropped;
+        }
+    replay->count = kept;
+}
+
+void gg_replay_frame(gg_replay *replay, bool last) {
+    const gg_sim *sim = replay->sim;
+    const double now = gg_now(sim), previous_s = replay->count ? replay->frames[replay->count - 1].time_s : -INFINITY;
+    if (sim->recorder.samples == EXACT_ROUNDS && !last)
+        replay->exact_until_s = now;
+    if (!last && now < previous_s + replay->spacing_s)
+        return;
+    replay->count -= now == previous_s;
+    if (replay->count == MOST_FRAMES && !last)
+        thin(replay);
+    frame *next = &replay->frames[replay->count++];
+    next->time_s = now;
+    next->round = sim->recorder.latest.round;
+    if (!next->agents)
+        next->agents = g_new(agent_frame, (size_t)sim->agents);
+    for (int i = 0; i < sim->agents; i++) {
+        const gg_peer *peer = &sim->peers[i];
+        next->agents[i].error = (float)gg_recorder_agent_error(sim, i);
+        next->agents[i].up = sim->up[i];
+        for (gg_phase phase = 0; phase < GG_PHASES; phase++)
+            next->agents[i].spent_s[phase] =
+                (float)(peer->spent_s[phase] + (phase == peer->phase ? now - peer->since_s : 0));
+    }
+    g_free(next->losses);
+    next->losses = g_memdup2(replay->losses, (size_t)sim->model->topology.graph.arcs * sizeof *replay->losses);
+}
+
+static void write_losses(const gg_replay *replay, GString *csv) {
+    const gg_sim *sim = replay->sim;
+    const gg_graph *graph = &sim->model->topology.graph;
+    g_string_append(csv, "time_s,from,to,count\n");
+    for (int f = 1; f < replay->count; f++) {
+        const uint32_t *now = replay->frames[f].losses, *before = replay->frames[f - 1].losses;
+        g_autoptr(GString) time = g_string_new(NULL);
+        gg_csv_number(time, replay->frames[f].time_s, ',');
+        /* Where a frame has more lossy arcs than its share of rows, every so many stand for them. */
+        const int step = 1 + graph->arcs / (MOST_LOSS_ROWS / 32);
+        for (int arc = f % step; now && arc < graph->arcs; arc += step) {
+            const uint32_t count = now[arc] - (before ? before[arc] : 0);
+            if (count == 0)
+                continue;
+            g_string_append(csv, time->str);
+            gg_csv_number(csv, graph->in_from[arc], ',');
+            gg_csv_number(csv, sim->arcs[arc].to, ',');
+            gg_csv_number(csv, count, '\n');
+        }
+    }
+}
+
+void gg_replay_write(const gg_replay *replay, gg_output *output) {
+    GString *csv = gg_output_open(output, "frames.csv");
+    g_autoptr(GString) start = g_string_new(NULL);
+    g_string_append(csv, "time_s,round,agent,error,up,computing_s,waiting_s,down_s\n");
+    for (const frame *at = replay->frames; at < replay->frames + replay->count; at++) {
+        gg_csv_number(g_string_truncate(start, 0), at->time_s, ',');
+        gg_csv_number(start, at->round, ',');
+        for (int i = 0; i < replay->sim->agents; i++) {
+            g_string_append(csv, start->str);
+            gg_csv_number(csv, i, ',');
+            append_rounded(csv, "%.4g", at->agents[i].error, ',');
+            gg_csv_number(csv, at->agents[i].up, ',');
+            for (gg_phase phase = 0; phase < GG_PHASES; phase++)
+                append_rounded(csv, "%.7g", at->agents[i].spent_s[phase], phase + 1 < GG_PHASES ? ',' : '\n');
+        }
+    }
+    write_losses(replay, gg_output_open(output, "losses.csv"));
+    g_string_append(gg_output_open(output, "timeline.csv"), replay->timeline->str);
+}

@@ -1,0 +1,141 @@
+/* The algorithm's side of a model: what it needs, what it may know, and the optimum that it should reach. */
+#include <math.h>
+
+#include "algorithms/registry.h"
+#include "base/roster.h"
+#include "sim/plan.h"
+
+static gg_model *model_of(const gg_team *team) {
+    return (gg_model *)team;
+}
+
+double gg_team_connectivity(const gg_team *team) {
+    return gg_topology_connectivity(&model_of(team)->topology);
+}
+
+gg_spectrum gg_team_spectrum(const gg_team *team) {
+    return gg_weights_spectrum(&model_of(team)->weights);
+}
+
+void gg_team_stationary(const gg_team *team, const bool *up, double *pi) {
+    gg_weights_stationary(&model_of(team)->weights, up, pi);
+}
+
+bool gg_team_choose_algorithm(gg_model *model, gg_setup *setup) {
+    const char *names[GG_ROSTER_SIZE] = {0};
+    for (int i = 0; gg_algorithms()[i]; i++)
+        names[i] = gg_algorithms()[i]->name;
+    const int chosen = gg_setup_kind(setup, names, names[0]);
+    if (chosen < 0)
+        return false;
+    model->algorithm = gg_algorithms()[chosen];
+    model->algorithm_settings = gg_setup_alloc(setup, model->algorithm->settings_size, 1);
+    return gg_setup_bind(setup, model->algorithm->keys, model->algorithm_settings);
+}
+
+static bool needs(const gg_model *model, unsigned need) {
+    return (model->algorithm->needs & need) == need;
+}
+
+bool gg_team_check_needs(gg_model *model, gg_setup *setup) {
+    const char *name = model->algorithm->name;
+    const gg_topology *topology = &model->topology;
+    model->team = (gg_team){.graph = &topology->graph, .problem = &model->problem, .changing = topology->changes};
+    if ((needs(model, GG_NEEDS_UNDIRECTED) || model->algorithm->traits & GG_REPLIES) && topology->graph.directed)
+        return gg_setup_reject(setup, "kind",
+                               "%s needs an undirected graph; dsa, sgp, push-pull and asy-sonata take a directed one",
+                               name);
+    if (needs(model, GG_NEEDS_FIXED_GRAPH) && topology->changes)
+        return gg_setup_reject(setup, "kind", "%s is not defined on a graph that changes with time", name);
+    if (needs(model, GG_NEEDS_GRADIENT) && model->problem.traits & GG_PROBLEM_DRIFT)
+        return gg_setup_reject(setup, "kind", "%s needs the gradient of a cost, and %s has only a drift; use dsa", name,
+                               model->problem.kind->name);
+    if (needs(model, GG_NEEDS_MIXING)) {
+        if (!gg_weights_build(setup, &model->topology, &model->weights))
+            return false;
+        const gg_mixing *mixing = model->team.mixing = &model->weights.mixing;
+        if (needs(model, GG_NEEDS_DOUBLY_STOCHASTIC) && !mixing->column_stochastic)
+            return gg_setup_reject(
+                setup, gg_setup_given(setup, "mixing") ? "mixing" : "kind",
+                "%s needs a doubly stochastic mixing matrix, and this one's columns do not sum to 1; "
+                "use mixing: metropolis on an undirected graph",
+                name);
+        if (needs(model, GG_NEEDS_SYMMETRIC) && !mixing->symmetric)
+            return gg_setup_reject(setup, gg_setup_given(setup, "mixing") ? "mixing" : "kind",
+                                   "%s needs a symmetric mixing matrix; use mixing: metropolis on an undirected graph",
+                                   name);
+    }
+    return gg_compression_build(setup, model->problem.size, &model->compression);
+}
+
+bool gg_team_optimise(gg_model *model, const bool *up) {
+    if (up && model->algorithm->limit_weights) {
+        model->algorithm->limit_weights(model->algorithm_settings, &model->team, up, model->limit_weights);
+    } else {
+        int count = 0;
+        for (int i = 0; i < model->agents; i++)
+            count += !up || up[i];
+        for (int i = 0; i < model->agents; i++)
+            model->limit_weights[i] = !up || up[i] ? 1.0 / count : 0;
+    }
+    return model->problem.kind->optimum(model->problem.data, model->limit_weights, model->optimum,
+                                        &model->optimal_cost);
+}
+
+static const gg_curvature *curvatures_at(gg_model *model, const double *x) {
+    gg_curvature *all = GG_ARENA_NEW(model->arena, gg_curvature, model->agents);
+    for (int i = 0; i < model->agents; i++)
+        model->problem.kind->curvature(model->problem.data, i, x, &all[i]);
+    return all;
+}
+
+static double bytes_on_the_wire(const gg_model *model) {
+    const int numbers = model->layout.message, size = model->problem.size, vectors = numbers / size;
+    return model->compression.active ? vectors * model->compression.vector_bytes + 8.0 * (numbers % size)
+                                     : 8.0 * numbers;
+}
+
+static void note_limits_of_theory(const gg_model *model, gg_setup *setup) {
+    const gg_algorithm *algorithm = model->algorithm;
+    const bool loss = model->team.lossy && !(algorithm->traits & GG_COVERS_LOSS);
+    const bool asynchrony = model->team.asynchronous && !(algorithm->traits & GG_COVERS_ASYNCHRONY);
+    if (loss || asynchrony)
+        gg_setup_note(
+            setup, "the theory of %s does not cover %s%s%s: it runs, but may settle away from the optimum or diverge",
+            algorithm->name, loss ? "missing messages" : "", loss && asynchrony ? " or " : "",
+            asynchrony ? "asynchrony" : "");
+}
+
+bool gg_team_set_up(gg_model *model, gg_setup *setup) {
+    const gg_graph *graph = &model->topology.graph;
+    const gg_timing *timing = &model->timing;
+    gg_team *team = &model->team;
+    gg_layout *layout = &model->layout;
+    *layout = (gg_layout){.message = model->problem.size, .gradients = 1};
+    gg_network_set_size(&model->network, bytes_on_the_wire(model));
+    gg_timing_derive(model);
+
+    team->at_start = curvatures_at(model, model->problem.start);
+    team->at_optimum = curvatures_at(model, model->optimum);
+    team->asynchronous = timing->kind != GG_SYNC;
+    team->crashes = gg_model_has_outages(model);
+    team->lossy = team->crashes || (model->network.has_loss && !model->network.resend) ||
+                  timing->timeout_s < timing->slowest_round_s;
+    team->compression_error = model->compression.active ? model->compression.error : 0;
+    team->delay_rounds = timing->shortest_compute_s > 0 ? timing->slowest_round_s / timing->shortest_compute_s : 1;
+    if (model->algorithm->setup && !model->algorithm->setup(setup, model->algorithm_settings, team, layout))
+        return gg_setup_reject(setup, NULL, "the algorithm %s could not be set up", model->algorithm->name);
+    note_limits_of_theory(model, setup);
+    gg_network_set_size(&model->network, bytes_on_the_wire(model));
+
+    const double per_arc = layout->state_per_in + layout->state_per_out + 1.5 * (layout->message + 16) + 16;
+    const double per_node = layout->state + model->problem.size + 2048;
+    if (!gg_setup_affords(setup, sizeof(double) * (per_arc * graph->arcs + per_node * graph->nodes)))
+        return false;
+    if (!model->algorithm->limit_weights)
+        return true;
+    bool *everyone = GG_NEW(setup, bool, graph->nodes);
+    memset(everyone, true, (size_t)graph->nodes);
+    return gg_team_optimise(model, everyone) ||
+           gg_setup_reject(setup, NULL, "with this algorithm's weights the problem has no unique limit");
+}

@@ -34,7 +34,7 @@ static bool draw_values(gg_setup *setup, consensus *c, int agents) {
                                (int)c->dimension, GG_MAX_DATA_VALUES);
     c->values = (gg_matrix){agents, (int)c->dimension, GG_NEW(setup, double, agents * c->dimension)};
     for (int i = 0; i < agents; i++) {
-        gg_random random = gg_random_at(c->seed, GG_RANDOM_PROBLEM, (uint64_t)i, 0, 0);
+        gg_random random = gg_random_at(gg_setup_seed(setup), GG_RANDOM_PROBLEM, (uint64_t)i, 0, 0);
         for (int k = 0; k < c->values.columns; k++)
             c->values.values[i * c->values.columns + k] = gg_random_normal(&random);
     }
@@ -43,7 +43,7 @@ static bool draw_values(gg_setup *setup, consensus *c, int agents) {
 
 static bool setup(gg_setup *setup, void *settings, gg_problem *problem) {
     consensus *c = settings;
-    c->seed = gg_setup_seed(setup);
+    c->seed = problem->noise_seed;
     if (c->values.values)
         gg_setup_unused(setup, "dimension");
     else if (!draw_values(setup, c, problem->agents))

@@ -128,7 +128,7 @@ bool gg_linear_setup(gg_setup *setup, const gg_data_settings *settings, const gg
     *model = (gg_linear){.loss = loss,
                          .regularization = settings->regularization,
                          .batch = settings->batch,
-                         .seed = gg_setup_seed(setup)};
+                         .seed = problem->noise_seed};
     if (!gg_dataset_build(setup, settings, loss->classes, problem->agents, &model->data))
         return false;
     int agents = problem->agents, rows = model->data.rows, d = model->d = model->data.features;

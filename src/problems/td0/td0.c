@@ -95,7 +95,7 @@ static bool setup(gg_setup *setup, void *settings, gg_problem *problem) {
     if (!gg_chain_build(setup, problem->agents, chain))
         return false;
     td0 *t = problem->data = GG_NEW(setup, td0, 1);
-    *t = (td0){chain, problem->agents, (int)chain->states, (int)chain->dimension, gg_setup_seed(setup)};
+    *t = (td0){chain, problem->agents, (int)chain->states, (int)chain->dimension, problem->noise_seed};
     t->limit = GG_NEW(setup, double, t->d);
     take_moments(setup, t);
     problem->size = t->d;

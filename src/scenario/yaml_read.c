@@ -258,10 +258,15 @@ const gg_node *gg_yaml_load(gg_arena *arena, const char *path, gg_error *error) 
     return text ? gg_yaml_parse(arena, text, length, path, folder, error) : NULL;
 }
 
-/* In a sweep, "network.loss" is one key, so the rest of the path is not split. */
-static const gg_node *with_swept(gg_arena *arena, const gg_node *root, const char *key, const gg_node *value,
-                                 gg_error *error) {
-    const gg_node *sweep = gg_node_get(root, "sweep");
+/* In a sweep, a variant or its tuning, "network.loss" is one key: all that follows the path's first `depth` steps. */
+static const gg_node *with_swept(gg_arena *arena, const gg_node *root, const char *path, int depth,
+                                 const gg_node *value, gg_error *error) {
+    g_auto(GStrv) steps = g_strsplit(path, ".", depth + 1);
+    const gg_node *sweep = root;
+    for (int i = 0; i < depth; i++)
+        sweep = gg_node_get(sweep, steps[i]);
+    const char *key = steps[depth];
+    g_autofree char *outer = g_strndup(path, strlen(path) - strlen(key) - 1);
     int count = sweep && sweep->kind == GG_NODE_MAP ? sweep->count : 0, position = 0;
     while (position < count && !gg_node_is(sweep->keys[position], key))
         position++;
@@ -279,7 +284,7 @@ static const gg_node *with_swept(gg_arena *arena, const gg_node *root, const cha
     copy->count = MAX(count, position + 1);
     copy->keys = keys;
     copy->items = items;
-    return gg_node_with(arena, root, "sweep", value, copy, error);
+    return gg_node_with(arena, root, outer, value, copy, error);
 }
 
 const gg_node *gg_yaml_assign(gg_arena *arena, const gg_node *root, const char *assignment, const char *folder,
@@ -296,7 +301,10 @@ const gg_node *gg_yaml_assign(gg_arena *arena, const gg_node *root, const char *
               strlen(equals + 1));
     if (!value)
         return NULL;
+    const char *in_variant = g_str_has_prefix(key, "variants.") ? strchr(key + strlen("variants."), '.') : NULL;
+    if (in_variant)
+        return with_swept(arena, root, key, g_str_has_prefix(in_variant, ".tune.") ? 3 : 2, value, error);
     if (g_str_has_prefix(key, "sweep."))
-        return with_swept(arena, root, key + strlen("sweep."), value, error);
+        return with_swept(arena, root, key, 1, value, error);
     return gg_node_with(arena, root, key, value, value, error);
 }

@@ -6,7 +6,7 @@
 
 const char *scratch_file(const char *name, const char *text) {
     const char *path = TEXT("%s/%s", scratch_folder(), name);
-    REQUIRE(g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0644, NULL));
+    REQUIRE(g_file_set_contents(path, text, -1, NULL));
     return path;
 }
 

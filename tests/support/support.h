@@ -90,7 +90,7 @@ typedef struct test_command {
 
 /* Runs a program in the scratch folder, without a shell. */
 #define COMMAND(...) command_of(LIST(__VA_ARGS__))
-#define GOSSIPGRID(...) COMMAND(BUILD_DIR "/gossipgrid", __VA_ARGS__)
+#define GOSSIPGRID(...) COMMAND((BUILD_DIR "/gossipgrid"), __VA_ARGS__)
 test_command command_of(const char *const *arguments);
 
 #endif

@@ -2,7 +2,7 @@
 #include "cli/cli.h"
 
 #define TOP_LEVEL "scenario"
-enum { PAGE_WIDTH = 100, HELP_INDENT = 6 };
+enum { PAGE_WIDTH = 100, SUMMARY_COLUMN = 24, HELP_INDENT = 6 };
 
 static const char *section_of(const json_t *entry) {
     return *text_in(entry, "section") ? text_in(entry, "section") : TOP_LEVEL;
@@ -65,12 +65,12 @@ static void print_overview(const json_t *entries) {
     json_array_foreach(entries, i, entry) {
         bool is_kind = *text_in(entry, "kind");
         if (opens_section(entries, i)) {
-            printf("%s%-22s", i ? "\n" : "", section_of(entry));
-            print_wrapped(is_kind ? "" : text_in(entry, "summary"), 22);
+            printf("%s%-*s", i ? "\n" : "", SUMMARY_COLUMN, section_of(entry));
+            print_wrapped(is_kind ? "" : text_in(entry, "summary"), SUMMARY_COLUMN);
         }
         if (is_kind) {
-            print_plain(stdout, "  %-19s ", text_in(entry, "kind"));
-            print_wrapped(text_in(entry, "summary"), 22);
+            print_plain(stdout, "  %-*s ", SUMMARY_COLUMN - 3, text_in(entry, "kind"));
+            print_wrapped(text_in(entry, "summary"), SUMMARY_COLUMN);
         }
     }
     puts("\n`gossipgrid list TOPIC` shows the keys of a section or a kind, and `gossipgrid list all` every key.");
@@ -81,7 +81,7 @@ static void print_entry(const json_t *entry, bool opens) {
     if (*kind)
         print_plain(stdout, "%s.kind: %s\n  ", section_of(entry), kind);
     else if (opens || *text_in(entry, "summary"))
-        printf("%s\n  ", section_of(entry));
+        printf("%s%s  ", opens ? section_of(entry) : "", opens ? "\n" : "");
     if (*kind || opens || *text_in(entry, "summary"))
         print_wrapped(text_in(entry, "summary"), 2);
     size_t i;

@@ -91,6 +91,8 @@ static void collect_defaults(const inspection *in, const gg_node *root) {
             gg_findings_add(in->findings, in->run, GG_FOUND_NOTE, note, "");
         }
     }
+    for (const gg_edit *edit = in->cell.edits; edit < in->cell.edits + in->cell.count; edit++)
+        g_string_append_printf(paths, "=%s\n", edit->axis->path);
     gg_findings_add(in->findings, in->run, GG_FOUND_LIKENESS, paths->str, "");
 }
 

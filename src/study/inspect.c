@@ -10,9 +10,9 @@ static gg_model *chosen_model(const gg_study *study, gg_survey *survey, gg_error
     if (survey->only_model)
         return survey->only_model;
     int run = study->options.single ? study->options.run : 0;
-    return gg_arena_keep(survey->arena,
-                         gg_plan_build(survey->plan, study->root, run, false, survey->arena, NULL, error),
-                         (GDestroyNotify)gg_model_free);
+    gg_model *model = gg_plan_build(survey->plan, study->root, run, false, survey->arena, NULL, error);
+    gg_arena_keep(survey->arena, model, (GDestroyNotify)gg_model_free);
+    return model && gg_model_probe(model, NULL, error) ? model : NULL;
 }
 
 json_t *gg_study_check(const gg_study *study, gg_error *error) {

@@ -191,7 +191,7 @@ gg_survey *gg_survey_take(const gg_study *study, gg_error *error) {
     survey->plan = gg_plan_read(survey->arena, study->root, error);
     if (!survey->plan || (study->options.single && !gg_plan_has_run(survey->plan, study->options.run, error)))
         return NULL;
-    g_auto(GStrv) simgrid = gg_simgrid_arguments(study->simgrid, "/dev/null");
+    g_auto(GStrv) simgrid = gg_simgrid_arguments(study->simgrid, NULL);
     g_auto(gg_findings) findings = gg_findings_new();
     surveyor all = {survey->plan, (const char *const *)simgrid, study->sink};
     if (survey->plan->runs == 1)

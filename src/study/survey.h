@@ -5,9 +5,9 @@
 #include "study/plan.h"
 #include "study/study.h"
 
-/* Runs that report defaults for the same keys, with the first of them. */
+/* Runs that report defaults for the same keys and whose cells set the same keys, with the first of them. */
 typedef struct gg_likeness {
-    const char *paths; /* each with a line break before and after it */
+    const char *paths; /* each between line breaks; those that are set start with = */
     int run;
 } gg_likeness;
 

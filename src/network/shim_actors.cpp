@@ -167,5 +167,12 @@ gg_activity *gg_execution_start(gg_host *host, double flops, gg_ended_function *
 void gg_activity_release(gg_activity *activity) {
     if (activity->native && under_way.erase(activity->native->get_impl()))
         activity->native->cancel();
+    // The kernel uses an activity's object after it has ended, until the end of that instant, without owning it.
+    static auto &retired = *new std::vector<s4u::ActivityPtr>;
+    static double retired_at;
+    if (retired_at != s4u::Engine::get_clock())
+        retired.clear();
+    retired_at = s4u::Engine::get_clock();
+    retired.push_back(std::move(activity->native));
     delete activity;
 }

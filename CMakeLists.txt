@@ -13,5 +13,6 @@ include(cmake/Library.cmake)
 
 if(GG_TESTS)
   enable_testing()
+  add_subdirectory(analysis/bench)
   add_subdirectory(tests)
 endif()

@@ -10,6 +10,7 @@ include(GNUInstallDirs)
 include(cmake/Compiler.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Library.cmake)
+include(cmake/Templates.cmake)
 
 if(GG_TESTS)
   enable_testing()

@@ -40,10 +40,10 @@ static const char *status_text(const gg_ranking *ranking) {
 }
 
 static void describe_run(const gg_ranking *ranking, gg_answer *answer, GArray *fields) {
-    const gg_results *results = ranking->results;
+    const gg_archive *results = ranking->results;
     gg_arena *arena = results->arena;
     const gg_run_result *run = results->runs;
-    const json_t *facts = gg_results_facts(results, 0);
+    const json_t *facts = gg_archive_facts(results, 0);
     answer->single_run = true;
     answer->columns = 2;
     answer->headline = "The run failed";
@@ -89,7 +89,7 @@ static void add_score(const gg_ranking *ranking, const gg_contender *c, gg_measu
 }
 
 /* The median of what a cell's runs spent, whether or not they got anywhere. */
-static const char *spent_text(const gg_results *results, const gg_contender *c, gg_measure measure) {
+static const char *spent_text(const gg_archive *results, const gg_contender *c, gg_measure measure) {
     g_autofree double *values = g_new(double, results->repeats);
     int count = 0;
     for (int r = 0; r < results->repeats; r++) {
@@ -190,7 +190,7 @@ static bool has_trouble(const gg_run_result *run, trouble kind) {
 /* Tuned settings that lost are expected to go wrong, so only their failures are told. */
 static void remark_on(const gg_ranking *ranking, trouble kind, gg_answer *answer) {
     static const char *const verbs[TROUBLES] = {"failed", "diverged", "stalled", "settled away from the optimum"};
-    const gg_results *results = ranking->results;
+    const gg_archive *results = ranking->results;
     gg_arena *arena = results->arena;
     g_autoptr(GString) names = g_string_new(NULL);
     int runs = 0, cells = 0, example = -1;
@@ -202,12 +202,12 @@ static void remark_on(const gg_ranking *ranking, trouble kind, gg_answer *answer
                 example = run;
         if (runs == before || ++cells > MOST_CELLS_NAMED + 1 || ranking->count == 1)
             continue;
-        const char *label = gg_shortened(arena, gg_results_label(results, cell->place, -1), 60);
+        const char *label = gg_shortened(arena, gg_archive_label(results, cell->place, -1), 60);
         g_string_append_printf(names, "%s%s", cells == 1 ? " (" : "; ", cells > MOST_CELLS_NAMED ? "and more" : label);
     }
     if (!runs)
         return;
-    const char *advice = kind == SETTLED_AWAY ? "" : gg_fact_text(arena, gg_results_facts(results, example), "advice");
+    const char *advice = kind == SETTLED_AWAY ? "" : gg_fact_text(arena, gg_archive_facts(results, example), "advice");
     if (results->run_count == 1)
         SAY(answer->remarks, "The run %s%s%s", verbs[kind], *advice ? ": " : ".", advice);
     else
@@ -216,7 +216,7 @@ static void remark_on(const gg_ranking *ranking, trouble kind, gg_answer *answer
 }
 
 gg_answer gg_answer_of(const gg_ranking *ranking, int most_cells) {
-    const gg_results *results = ranking->results;
+    const gg_archive *results = ranking->results;
     gg_arena *arena = results->arena;
     gg_answer answer = {"No run has finished yet", .columns = 1, .verdicts = gg_arena_list(arena),
                         .remarks = gg_arena_list(arena)};

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-gg_traces gg_traces_read(gg_arena *arena, const gg_results *results, const gg_contender *contender, int most) {
+gg_traces gg_traces_read(gg_arena *arena, const gg_archive *results, const gg_contender *contender, int most) {
     gg_traces traces = {0, GG_ARENA_NEW(arena, gg_sheet, most), GG_ARENA_NEW(arena, gg_outcome, most)};
     int first = contender->cell->first_run;
     for (int run = first; run < first + results->repeats && traces.count < most; run++) {

@@ -21,7 +21,7 @@ typedef struct gg_traces {
     gg_outcome *outcomes;
 } gg_traces;
 
-gg_traces gg_traces_read(gg_arena *arena, const gg_results *results, const gg_contender *contender, int most);
+gg_traces gg_traces_read(gg_arena *arena, const gg_archive *results, const gg_contender *contender, int most);
 
 /* Quartiles at about `points` places, spaced evenly or by equal factors. A run keeps its last error after its end; one
  * that diverged or failed counts as infinite. */

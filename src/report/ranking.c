@@ -20,7 +20,7 @@ const char *gg_measure_text(gg_arena *arena, gg_measure measure, double value) {
     return gg_arena_printf(arena, "%s", gg_brief(value, type).text);
 }
 
-static gg_contender score_cell(const gg_results *results, const gg_cell *cell, double *values) {
+static gg_contender score_cell(const gg_archive *results, const gg_cell *cell, double *values) {
     gg_contender c = {.cell = cell, .settings = 1, .first_run = -1, .least_timeout_s = NAN, .most_timeout_s = NAN};
     const gg_run_result *runs = results->runs + cell->first_run;
     for (gg_measure m = 0; m < GG_MEASURES; m++) {
@@ -71,7 +71,7 @@ static void rank_by(gg_ranking *ranking, gg_measure measure) {
 }
 
 static void find_target(gg_ranking *ranking) {
-    const gg_results *results = ranking->results;
+    const gg_archive *results = ranking->results;
     const gg_run_result *first = NULL;
     bool same = true;
     ranking->measure = GG_BY_ERROR;
@@ -90,7 +90,7 @@ static void find_target(gg_ranking *ranking) {
     ranking->target_error = same && strcmp(first->target, "error") == 0 ? first->target_value : NAN;
 }
 
-gg_ranking *gg_ranking_new(const gg_results *results) {
+gg_ranking *gg_ranking_new(const gg_archive *results) {
     gg_ranking *ranking = GG_ARENA_NEW(results->arena, gg_ranking, 1);
     ranking->results = results;
     ranking->contenders = GG_ARENA_NEW(results->arena, gg_contender, results->cell_count);
@@ -115,7 +115,7 @@ gg_ranking *gg_ranking_new(const gg_results *results) {
         }
     }
     for (gg_contender *c = ranking->contenders; c < ranking->contenders + ranking->count; c++) {
-        const char *label = gg_results_label(results, c->cell->place, -1);
+        const char *label = gg_archive_label(results, c->cell->place, -1);
         c->label = *label ? label : results->name;
     }
     for (gg_measure m = 0; m < GG_MEASURES; m++)
@@ -130,7 +130,7 @@ typedef struct {
     int pairs;
 } duel;
 
-static duel duel_of(const gg_results *results, const gg_contender *leader, const gg_contender *rival,
+static duel duel_of(const gg_archive *results, const gg_contender *leader, const gg_contender *rival,
                     gg_measure measure) {
     g_autofree double *ours = g_new(double, results->repeats), *theirs = g_new(double, results->repeats);
     int pairs = 0;
@@ -208,15 +208,20 @@ const char *gg_ranking_verdict(const gg_ranking *ranking, gg_measure measure) {
     return text->str;
 }
 
+static int by_cell(gconstpointer left, gconstpointer right) {
+    return (*(gg_contender *const *)left)->cell->first_run - (*(gg_contender *const *)right)->cell->first_run;
+}
+
 GPtrArray *gg_ranking_sample(const gg_ranking *ranking, int most, const char *file_name) {
     GPtrArray *sample = gg_arena_list(ranking->results->arena);
     for (gg_contender *c = ranking->contenders; c < ranking->contenders + ranking->count; c++)
-        if (c->first_run >= 0 && (!file_name || gg_results_has(ranking->results, c->first_run, file_name)))
+        if (c->first_run >= 0 && (!file_name || gg_archive_has(ranking->results, c->first_run, file_name)))
             g_ptr_array_add(sample, c);
     if ((int)sample->len > most) {
         for (int i = 1; i < most; i++)
             sample->pdata[i] = sample->pdata[(size_t)i * (sample->len - 1) / (size_t)(most - 1)];
         g_ptr_array_set_size(sample, most);
     }
+    g_ptr_array_sort(sample, by_cell);
     return sample;
 }

@@ -2,7 +2,7 @@
 #ifndef GG_REPORT_RANKING_H
 #define GG_REPORT_RANKING_H
 
-#include "report/results.h"
+#include "report/archive.h"
 #include "report/statistics.h"
 
 /* With fewer pairs, even winning them all is not significant at 5%. */
@@ -21,7 +21,7 @@ typedef struct gg_contender {
 } gg_contender;
 
 typedef struct gg_ranking {
-    const gg_results *results;
+    const gg_archive *results;
     bool has_target;
     const char *target;  /* "error 1e-06", or "the target" where the runs' targets differ */
     double target_error; /* NaN unless every run has the same one */
@@ -30,7 +30,7 @@ typedef struct gg_ranking {
     gg_contender *contenders; /* best first */
 } gg_ranking;
 
-gg_ranking *gg_ranking_new(const gg_results *results);
+gg_ranking *gg_ranking_new(const gg_archive *results);
 
 /* What a run scores: INFINITY where it did not get there. */
 double gg_run_score(const gg_run_result *run, gg_measure measure);
@@ -38,8 +38,8 @@ double gg_run_score(const gg_run_result *run, gg_measure measure);
 /* One sentence: who leads by `measure`, and whether the paired seeds bear that out. NULL for fewer than two. */
 const char *gg_ranking_verdict(const gg_ranking *ranking, gg_measure measure);
 
-/* Up to `most` contenders that have a run to show, spread evenly from the best to the worst. With a `file_name`, only
- * those whose first run has that file. */
+/* Up to `most` contenders that have a run to show, picked evenly from the best to the worst and put in the order of
+ * the sweep. With a `file_name`, only those whose first run has that file. */
 GPtrArray *gg_ranking_sample(const gg_ranking *ranking, int most, const char *file_name);
 
 /* A value of a measure with its unit; "never" or "none" for INFINITY. */

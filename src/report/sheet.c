@@ -61,11 +61,11 @@ static void on_row(int terminator, void *context) {
     r->column = 0;
 }
 
-gg_sheet gg_sheet_read(gg_arena *arena, const gg_results *results, int run, const char *file_name,
+gg_sheet gg_sheet_read(gg_arena *arena, const gg_archive *results, int run, const char *file_name,
                        const char *columns) {
-    if (!gg_results_has(results, run, file_name))
+    if (!gg_archive_has(results, run, file_name))
         return (gg_sheet){0};
-    g_autofree char *path = gg_results_path(results, run, file_name);
+    g_autofree char *path = gg_archive_path(results, run, file_name);
     size_t length;
     g_autofree char *text = gg_file_read(path, GG_MAX_FILE_BYTES, &length, results->error);
     if (!text)
@@ -90,7 +90,7 @@ gg_sheet gg_sheet_read(gg_arena *arena, const gg_results *results, int run, cons
     }
     if (!r.damage)
         return sheet;
-    gg_results_damaged(results, path, r.row + 2, r.damage);
+    gg_archive_damaged(results, path, r.row + 2, r.damage);
     return (gg_sheet){0};
 }
 

@@ -89,7 +89,7 @@ static void append_plot(const gg_ranking *ranking, int width, GString *text) {
 char *gg_report_summary(const char *dir, int width, gg_error *error) {
     g_autoptr(gg_arena) arena = gg_arena_new();
     gg_error damage = {0};
-    const gg_results *results = gg_results_load(arena, dir, &damage);
+    const gg_archive *results = gg_archive_load(arena, dir, &damage);
     GString *text = g_string_new(NULL);
     if (results) {
         const gg_ranking *ranking = gg_ranking_new(results);

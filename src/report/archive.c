@@ -1,4 +1,4 @@
-#include "report/results.h"
+#include "report/archive.h"
 
 #include <math.h>
 #include <string.h>
@@ -12,33 +12,33 @@ enum { FORMAT = 1 };
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 
-bool gg_results_damaged(const gg_results *results, const char *path, int line, const char *cause) {
+bool gg_archive_damaged(const gg_archive *results, const char *path, int line, const char *cause) {
     return gg_fail_in(results->error, path, line, 0, "is damaged (%s); %s", cause,
                       g_str_has_suffix(path, "study.json") ? "run the scenario again into a new folder"
                                                            : "delete this run's folder and run the scenario again");
 }
 
-char *gg_results_path(const gg_results *results, int run, const char *file_name) {
+char *gg_archive_path(const gg_archive *results, int run, const char *file_name) {
     return g_strdup_printf("%s/runs/%d/%s", results->dir, run, file_name);
 }
 
-bool gg_results_has(const gg_results *results, int run, const char *file_name) {
-    g_autofree char *path = gg_results_path(results, run, file_name);
+bool gg_archive_has(const gg_archive *results, int run, const char *file_name) {
+    g_autofree char *path = gg_archive_path(results, run, file_name);
     return g_file_test(path, G_FILE_TEST_EXISTS);
 }
 
-static json_t *read_json(const gg_results *results, const char *path) {
+static json_t *read_json(const gg_archive *results, const char *path) {
     size_t length;
     g_autofree char *text = gg_file_read(path, GG_MAX_FILE_BYTES, &length, results->error);
     json_error_t problem;
     json_t *json = text ? json_loadb(text, length, JSON_DECODE_INT_AS_REAL, &problem) : NULL;
     if (text && !json)
-        gg_results_damaged(results, path, MAX(problem.line, 0), problem.text);
+        gg_archive_damaged(results, path, MAX(problem.line, 0), problem.text);
     return json;
 }
 
-const json_t *gg_results_facts(const gg_results *results, int run) {
-    g_autofree char *path = gg_results_path(results, run, "result.json");
+const json_t *gg_archive_facts(const gg_archive *results, int run) {
+    g_autofree char *path = gg_archive_path(results, run, "result.json");
     json_t *facts = read_json(results, path);
     return facts ? gg_arena_keep(results->arena, facts, (GDestroyNotify)json_delete) : NULL;
 }
@@ -60,14 +60,14 @@ static bool fact_is(const json_t *facts, const char *name, const char *text) {
     return strcmp(text_of(json_object_get(facts, name)), text) == 0;
 }
 
-static bool load_run(gg_results *results, int number) {
+static bool load_run(gg_archive *results, int number) {
     static const char *const statuses[] = {[GG_RUN_CONVERGED] = "converged",
                                            [GG_RUN_LIMIT] = "limit",
                                            [GG_RUN_STALLED] = "stalled",
                                            [GG_RUN_DIVERGED] = "diverged",
                                            [GG_RUN_FAILED] = "failed"};
     static const char *const measures[GG_MEASURES] = {"time_s", "rounds", "bytes", "error"};
-    g_autofree char *path = gg_results_path(results, number, "result.json");
+    g_autofree char *path = gg_archive_path(results, number, "result.json");
     if (!g_file_test(path, G_FILE_TEST_EXISTS))
         return true;
     g_autoptr(json_t) facts = read_json(results, path);
@@ -78,11 +78,11 @@ static bool load_run(gg_results *results, int number) {
         if (fact_is(facts, "status", statuses[outcome]))
             run->outcome = outcome;
     if (run->outcome == GG_RUN_MISSING)
-        return gg_results_damaged(results, path, 0, "it has no known status");
+        return gg_archive_damaged(results, path, 0, "it has no known status");
     for (gg_measure m = 0; m < GG_MEASURES; m++) {
         run->final[m] = gg_fact_number(facts, measures[m]);
         if (m != GG_BY_ERROR && run->outcome != GG_RUN_FAILED && !(run->final[m] >= 0))
-            return gg_results_damaged(results, path, 0, gg_arena_printf(results->arena, "it has no %s", measures[m]));
+            return gg_archive_damaged(results, path, 0, gg_arena_printf(results->arena, "it has no %s", measures[m]));
     }
     run->timeout_s = fmin(gg_fact_number(facts, "timeout_s"), INFINITY);
     run->target = fact_is(facts, "target", "error")      ? "error"
@@ -124,7 +124,7 @@ static bool load_axis(gg_arena *arena, const json_t *swept, gg_axis *axis) {
 }
 
 /* Gives every cell its place on swept axis `a`. */
-static bool place_cells(gg_results *results, const json_t *cells, const json_t *values, int a) {
+static bool place_cells(gg_archive *results, const json_t *cells, const json_t *values, int a) {
     g_autoptr(GHashTable) index = g_hash_table_new(g_str_hash, g_str_equal);
     for (size_t i = 0; i < json_array_size(values); i++)
         g_hash_table_insert(index, (char *)text_of(json_array_get(values, i)), GSIZE_TO_POINTER(i + 1));
@@ -136,7 +136,7 @@ static bool place_cells(gg_results *results, const json_t *cells, const json_t *
     return true;
 }
 
-static void add_variant_axis(gg_results *results, const json_t *cells) {
+static void add_variant_axis(gg_archive *results, const json_t *cells) {
     g_autoptr(GHashTable) index = g_hash_table_new(g_str_hash, g_str_equal);
     GPtrArray *names = gg_arena_list(results->arena);
     for (int c = 0; c < results->cell_count; c++) {
@@ -160,7 +160,7 @@ static const char *tuned_text(gg_arena *arena, json_t *tuned) {
     return text->len ? gg_printable(arena, text->str) : NULL;
 }
 
-static bool load_cells(gg_results *results, const json_t *study) {
+static bool load_cells(gg_archive *results, const json_t *study) {
     gg_arena *arena = results->arena;
     const json_t *swept = json_object_get(study, "swept"), *cells = json_object_get(study, "cells");
     double repeats = gg_fact_number(study, "repeats"), runs = gg_fact_number(study, "runs");
@@ -190,7 +190,7 @@ static bool load_cells(gg_results *results, const json_t *study) {
     return true;
 }
 
-static bool load_study(gg_results *results) {
+static bool load_study(gg_archive *results) {
     gg_arena *arena = results->arena;
     const char *path = gg_arena_printf(arena, "%s/study.json", results->dir);
     if (!g_file_test(path, G_FILE_TEST_EXISTS))
@@ -207,18 +207,18 @@ static bool load_study(gg_results *results) {
                           "has format %s, and this gossipgrid reads format %d; use the newer one that wrote it (%s)",
                           GG_BRIEF(format), FORMAT, results->version);
     if (format != FORMAT)
-        return gg_results_damaged(results, path, 0, "it has no format number");
+        return gg_archive_damaged(results, path, 0, "it has no format number");
     if (!load_cells(results, study))
-        return gg_results_damaged(results, path, 0, "its runs, repeats, cells and swept values do not agree");
+        return gg_archive_damaged(results, path, 0, "its runs, repeats, cells and swept values do not agree");
     const json_t *notes = json_object_get(study, "notes");
     for (size_t i = 0; i < json_array_size(notes); i++)
         g_ptr_array_add(results->notes, (char *)gg_printable(arena, text_of(json_array_get(notes, i))));
     return true;
 }
 
-gg_results *gg_results_load(gg_arena *arena, const char *dir, gg_error *error) {
-    gg_results *results = GG_ARENA_NEW(arena, gg_results, 1);
-    *results = (gg_results){.arena = arena, .error = error, .dir = dir, .notes = gg_arena_list(arena)};
+gg_archive *gg_archive_load(gg_arena *arena, const char *dir, gg_error *error) {
+    gg_archive *results = GG_ARENA_NEW(arena, gg_archive, 1);
+    *results = (gg_archive){.arena = arena, .error = error, .dir = dir, .notes = gg_arena_list(arena)};
     if (!load_study(results))
         return NULL;
     results->runs = GG_ARENA_NEW(arena, gg_run_result, results->run_count);
@@ -228,7 +228,7 @@ gg_results *gg_results_load(gg_arena *arena, const char *dir, gg_error *error) {
     return results;
 }
 
-const char *gg_results_label(const gg_results *results, const int *place, int left_out) {
+const char *gg_archive_label(const gg_archive *results, const int *place, int left_out) {
     g_autoptr(GString) label = g_string_new(NULL);
     for (int a = 0; a < results->axis_count; a++)
         if (a != left_out && (results->axes[a].count > 1 || results->axis_count == 1))

@@ -1,6 +1,6 @@
 /* A result folder's study.json and every run's result.json. All text in here is printable. */
-#ifndef GG_REPORT_RESULTS_H
-#define GG_REPORT_RESULTS_H
+#ifndef GG_REPORT_ARCHIVE_H
+#define GG_REPORT_ARCHIVE_H
 
 #include <jansson.h>
 
@@ -45,7 +45,7 @@ typedef struct gg_cell {
     int first_run;
 } gg_cell;
 
-typedef struct gg_results {
+typedef struct gg_archive {
     gg_arena *arena;
     gg_error *error; /* receives the first damage that any reader of the folder meets */
     const char *dir, *name, *version;
@@ -54,26 +54,26 @@ typedef struct gg_results {
     gg_cell *cells;
     gg_run_result *runs;
     GPtrArray *notes; /* of const char * */
-} gg_results;
+} gg_archive;
 
 /* NULL when the folder is damaged or of a newer format. */
-gg_results *gg_results_load(gg_arena *arena, const char *dir, gg_error *error);
+gg_archive *gg_archive_load(gg_arena *arena, const char *dir, gg_error *error);
 
 /* The path of one of a run's files; release it with g_free. */
-char *gg_results_path(const gg_results *results, int run, const char *file_name);
-bool gg_results_has(const gg_results *results, int run, const char *file_name);
+char *gg_archive_path(const gg_archive *results, int run, const char *file_name);
+bool gg_archive_has(const gg_archive *results, int run, const char *file_name);
 
 /* All of a run's result.json, owned by the arena. */
-const json_t *gg_results_facts(const gg_results *results, int run);
+const json_t *gg_archive_facts(const gg_archive *results, int run);
 
 /* NaN where there is no such number, and "" where there is no such text. */
 double gg_fact_number(const json_t *facts, const char *name);
 const char *gg_fact_text(gg_arena *arena, const json_t *facts, const char *name);
 
 /* The name of a place, such as "ring, latency 10ms", without the axis `left_out` (-1 for none). May be "". */
-const char *gg_results_label(const gg_results *results, const int *place, int left_out);
+const char *gg_archive_label(const gg_archive *results, const int *place, int left_out);
 
 /* Reports damage, and returns false. */
-bool gg_results_damaged(const gg_results *results, const char *path, int line, const char *cause);
+bool gg_archive_damaged(const gg_archive *results, const char *path, int line, const char *cause);
 
 #endif

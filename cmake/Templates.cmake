@@ -1,0 +1,12 @@
+# Builds the report's page and figure templates into gg_core, as the rows of a table in src/report/template.c.
+file(GLOB templates CONFIGURE_DEPENDS src/report/templates/*)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${templates})
+set(rows "")
+foreach(template ${templates})
+  get_filename_component(name ${template} NAME)
+  file(READ ${template} bytes HEX)
+  string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${bytes}")
+  string(APPEND rows "{\"${name}\", \"${bytes}\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT generated/templates.inc CONTENT "${rows}" @ONLY)
+set_source_files_properties(src/report/template.c PROPERTIES INCLUDE_DIRECTORIES ${PROJECT_BINARY_DIR}/generated)

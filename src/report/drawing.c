@@ -1,0 +1,96 @@
+#include "report/drawing.h"
+
+#include <math.h>
+
+#include "base/limits.h"
+#include "report/sheet.h"
+
+enum { FROM, TO };
+enum { LABEL, LATITUDE, LONGITUDE };
+
+/* Numbers the nodes to draw in `node_of`, breadth first from agent 0; the rest keep -1. */
+static void choose_nearest(gg_arena *scratch, const gg_sheet *edges, int all_nodes, int *node_of, gg_drawing *drawing) {
+    /* Each node's ends of edges as a linked list, counted from 1. End 2e + 1 is edge e's `from`. */
+    int *first = GG_ARENA_NEW(scratch, int, all_nodes), *next = GG_ARENA_NEW(scratch, int, 2 * (size_t)edges->rows + 1);
+    for (int end = 2 * edges->rows; end > 0; end--) {
+        int agent = (int)edges->numbers[(end - 1) % 2][(end - 1) / 2];
+        next[end] = first[agent];
+        first[agent] = end;
+    }
+    node_of[0] = drawing->nodes++;
+    for (int node = 0; node < drawing->nodes; node++)
+        for (int end = first[drawing->agent[node]]; end && drawing->nodes < GG_MOST_NODES_DRAWN; end = next[end]) {
+            int other = (int)edges->numbers[end % 2][(end - 1) / 2];
+            if (node_of[other] < 0) {
+                drawing->agent[drawing->nodes] = other;
+                node_of[other] = drawing->nodes++;
+            }
+        }
+}
+
+static void place(gg_arena *scratch, const gg_archive *results, int run, gg_drawing *drawing) {
+    gg_sheet agents = gg_sheet_read(scratch, results, run, "agents.csv", "$label,?latitude,?longitude");
+    double *latitude = GG_ARENA_NEW(scratch, double, drawing->nodes);
+    double *longitude = GG_ARENA_NEW(scratch, double, drawing->nodes);
+    for (int node = 0; node < drawing->nodes; node++) {
+        int agent = drawing->agent[node];
+        bool listed = agent < agents.rows, located = listed && agents.numbers[LATITUDE] && agents.numbers[LONGITUDE];
+        latitude[node] = located ? agents.numbers[LATITUDE][agent] : NAN;
+        longitude[node] = located ? agents.numbers[LONGITUDE][agent] : NAN;
+        drawing->labels[node] = agent == drawing->agents ? "server"
+                                : listed && *agents.texts[agent]
+                                    ? gg_arena_printf(results->arena, "%s", agents.texts[agent])
+                                    : gg_arena_printf(results->arena, "%d", agent);
+    }
+    gg_layout(&(gg_layout_graph){drawing->nodes, drawing->edges, drawing->from, drawing->to, latitude, longitude},
+              drawing->points);
+}
+
+gg_drawing gg_drawing_of(const gg_archive *results, int run) {
+    gg_arena *arena = results->arena;
+    g_autoptr(gg_arena) scratch = gg_arena_new();
+    const json_t *facts = gg_archive_facts(results, run);
+    double agents = gg_fact_number(facts, "agents");
+    if (!(agents >= 1 && agents <= GG_MAX_AGENTS) || !gg_archive_has(results, run, "edges.csv"))
+        return (gg_drawing){0};
+    gg_sheet edges = gg_sheet_read(scratch, results, run, "edges.csv", "from,to");
+    gg_drawing drawing = {(int)agents, edges.rows, json_is_true(json_object_get(facts, "directed"))};
+    int all_nodes = drawing.agents;
+    for (int e = 0; e < edges.rows; e++)
+        for (int end = FROM; end <= TO; end++) {
+            int node = gg_sheet_index(&edges, end, e, drawing.agents + 1);
+            if (node < 0) {
+                g_autofree char *path = gg_archive_path(results, run, "edges.csv");
+                gg_archive_damaged(results, path, e + 2, "there is no such agent");
+                return (gg_drawing){0};
+            }
+            all_nodes = MAX(all_nodes, node + 1);
+        }
+    drawing.agent = GG_ARENA_NEW(arena, int, GG_MOST_NODES_DRAWN);
+    drawing.labels = GG_ARENA_NEW(arena, const char *, GG_MOST_NODES_DRAWN);
+    drawing.points = GG_ARENA_NEW(arena, gg_point, GG_MOST_NODES_DRAWN);
+    int *node_of = GG_ARENA_NEW(scratch, int, all_nodes);
+    for (int i = 0; i < all_nodes; i++)
+        node_of[i] = all_nodes > GG_MOST_NODES_DRAWN ? -1 : (drawing.agent[drawing.nodes++] = i);
+    if (!drawing.nodes)
+        choose_nearest(scratch, &edges, all_nodes, node_of, &drawing);
+
+    int *from = drawing.from = GG_ARENA_NEW(scratch, int, edges.rows);
+    int *to = drawing.to = GG_ARENA_NEW(scratch, int, edges.rows);
+    for (int e = 0; e < edges.rows; e++) {
+        from[drawing.edges] = node_of[(int)edges.numbers[FROM][e]];
+        to[drawing.edges] = node_of[(int)edges.numbers[TO][e]];
+        drawing.edges += from[drawing.edges] >= 0 && to[drawing.edges] >= 0;
+    }
+    place(scratch, results, run, &drawing);
+
+    int64_t among = drawing.edges;
+    drawing.edges = MIN(drawing.edges, GG_MOST_EDGES_DRAWN);
+    drawing.from = GG_ARENA_NEW(arena, int, drawing.edges);
+    drawing.to = GG_ARENA_NEW(arena, int, drawing.edges);
+    for (int e = 0; e < drawing.edges; e++) {
+        drawing.from[e] = from[e * among / drawing.edges];
+        drawing.to[e] = to[e * among / drawing.edges];
+    }
+    return drawing;
+}

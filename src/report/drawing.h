@@ -1,0 +1,25 @@
+/* As much of a run's graph as a picture can show. */
+#ifndef GG_REPORT_DRAWING_H
+#define GG_REPORT_DRAWING_H
+
+#include "graph/layout.h"
+#include "report/archive.h"
+
+enum { GG_MOST_NODES_DRAWN = 300, GG_MOST_EDGES_DRAWN = 1500 };
+
+typedef struct gg_drawing {
+    int agents, all_edges; /* of the whole graph; a server is node `agents` */
+    bool directed;
+    /* With too many nodes, those nearest to agent 0. Otherwise node i is agent i. */
+    int nodes;
+    int *agent;
+    const char **labels;
+    gg_point *points;
+    int edges; /* among those nodes, thinned evenly if too many */
+    int *from, *to;
+} gg_drawing;
+
+/* Has no nodes where the run's files are missing. */
+gg_drawing gg_drawing_of(const gg_archive *results, int run);
+
+#endif

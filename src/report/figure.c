@@ -1,0 +1,133 @@
+#include "report/figure.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/output.h"
+#include "report/template.h"
+
+enum { LONGEST_LEGEND = 56, LEGEND_CHARACTERS = 66, LEGEND_SAMPLE_CHARACTERS = 8 };
+
+gg_figure *gg_figure_add(gg_gallery *gallery, const char *name, const char *template, const char *title,
+                         const char *header) {
+    gg_arena *arena = gallery->arena;
+    gg_figure *figure = GG_ARENA_NEW(arena, gg_figure, 1);
+    *figure =
+        (gg_figure){name, template, title, gg_arena_string(arena), gg_arena_string(arena), gg_arena_string(arena)};
+    g_string_printf(figure->data, "%s\n", header);
+    g_ptr_array_add(gallery->figures, figure);
+    return figure;
+}
+
+void gg_figure_row(gg_figure *figure, const char *text, const double *numbers, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        gg_csv_number(figure->data, numbers[i], ',');
+    gg_csv_text(figure->data, text, '\n');
+}
+
+static void append_number(GString *script, double value) {
+    g_string_append(script, isfinite(value) ? gg_number_text(value).text : "NaN");
+}
+
+/* Within single quotes gnuplot runs no backticks and expands no macros or escapes. */
+static void append_text(GString *script, const char *text) {
+    g_string_append_c(script, '\'');
+    for (const char *c = text; *c; c++) {
+        g_string_append_c(script, *c);
+        if (*c == '\'')
+            g_string_append_c(script, '\'');
+        /* Its terminals would still take "&#x" and "\U+" for a character's code, so a word joiner parts them. */
+        if ((*c == '&' && c[1] == '#') || (*c == '\\' && c[1] == 'U'))
+            g_string_append_unichar(script, 0x2060);
+    }
+    g_string_append_c(script, '\'');
+}
+
+void gg_figure_number(gg_figure *figure, const char *variable, double value) {
+    g_string_append_printf(figure->settings, "%s = ", variable);
+    append_number(figure->settings, value);
+    g_string_append_c(figure->settings, '\n');
+}
+
+void gg_figure_text(gg_figure *figure, const char *variable, const char *text) {
+    g_string_append_printf(figure->settings, "%s = ", variable);
+    append_text(figure->settings, text);
+    g_string_append_c(figure->settings, '\n');
+}
+
+void gg_figure_numbers(gg_figure *figure, const char *variable, const double *values, int count) {
+    g_string_append_printf(figure->settings, "array %s[%d] = [", variable, count);
+    for (int i = 0; i < count; i++) {
+        append_number(figure->settings, values[i]);
+        g_string_append(figure->settings, i + 1 < count ? ", " : "]\n");
+    }
+}
+
+int gg_figure_texts(gg_figure *figure, const char *variable, const char *const *texts, int count, int most_characters) {
+    g_autoptr(gg_arena) scratch = gg_arena_new();
+    int longest = 0;
+    g_string_append_printf(figure->settings, "array %s[%d]\n", variable, count);
+    for (int i = 0; i < count; i++) {
+        const char *text = gg_shortened(scratch, texts[i], most_characters);
+        longest = MAX(longest, (int)g_utf8_strlen(text, -1));
+        gg_figure_text(figure, gg_arena_printf(scratch, "%s[%d]", variable, i + 1), text);
+    }
+    return longest;
+}
+
+void gg_figure_legend(gg_figure *figure, const char *const *names, int count) {
+    int longest = gg_figure_texts(figure, "names", names, count, LONGEST_LEGEND);
+    int columns = MAX(1, LEGEND_CHARACTERS / (longest + LEGEND_SAMPLE_CHARACTERS));
+    int rows = (count + columns - 1) / columns;
+    gg_figure_number(figure, "key_rows", rows);
+}
+
+void gg_figure_axis(gg_figure *figure, const char *axis, const char *label, const char *unit, double most,
+                    bool logarithmic) {
+    static const struct {
+        const char *base, *name;
+        double size;
+    } units[] = {{"s", "ms", 1e-3},        {"s", "s", 1},           {"B", "B", 1},     {"B", "kB", 1e3},
+                 {"B", "MB", 1e6},         {"B", "GB", 1e9},        {"B", "TB", 1e12}, {"B/s", "kbit/s", 125},
+                 {"B/s", "Mbit/s", 125e3}, {"B/s", "Gbit/s", 125e6}};
+    const char *name = NULL;
+    double size = 1;
+    for (size_t i = 0; i < G_N_ELEMENTS(units); i++)
+        if (strcmp(units[i].base, unit) == 0 && (!name || units[i].size <= most)) {
+            name = units[i].name;
+            size = units[i].size;
+        }
+    g_autoptr(gg_arena) scratch = gg_arena_new();
+    gg_figure_text(figure, gg_arena_printf(scratch, "%s_label", axis),
+                   name ? gg_arena_printf(scratch, "%s (%s)", label, name) : label);
+    gg_figure_number(figure, gg_arena_printf(scratch, "%s_unit", axis), size);
+    gg_figure_number(figure, gg_arena_printf(scratch, "%s_log", axis), logarithmic);
+}
+
+const char **gg_gallery_labels(const gg_gallery *gallery, const GPtrArray *contenders) {
+    const char **labels = GG_ARENA_NEW(gallery->arena, const char *, contenders->len);
+    for (guint i = 0; i < contenders->len; i++)
+        labels[i] = ((const gg_contender *)contenders->pdata[i])->label;
+    return labels;
+}
+
+void gg_figure_say_sampled(const gg_gallery *gallery, gg_figure *figure, const GPtrArray *contenders) {
+    if ((int)contenders->len < gallery->ranking->count)
+        g_string_append_printf(figure->caption, " Shown: %u of %d cells, from across the ranking.", contenders->len,
+                               gallery->ranking->count);
+}
+
+const char *gg_figure_script(gg_arena *arena, const gg_figure *figure) {
+    /* A template sets its size and style, and then has a line "# Draw", below which it runs once per format. */
+    g_auto(GStrv) parts = g_strsplit(gg_template(figure->template), "# Draw\n", 2);
+    g_autoptr(GString) drawing = g_string_new(g_strchomp(parts[1]));
+    g_string_replace(drawing, "\n", "\n    ", 0);
+    GString *script = gg_arena_string(arena);
+    gg_template_fill(script, "frame.gp",
+                     (const gg_template_field[]){{"name", figure->name},
+                                                 {"settings", figure->settings->str},
+                                                 {"style", parts[0]},
+                                                 {"drawing", drawing->str},
+                                                 {0}});
+    return script->str;
+}

@@ -1,0 +1,62 @@
+/* A figure is a table of data and a gnuplot script: some settings, followed by a template that reads them. */
+#ifndef GG_REPORT_FIGURE_H
+#define GG_REPORT_FIGURE_H
+
+#include "report/ranking.h"
+#include "report/text.h"
+
+enum { GG_MOST_SERIES = 8 /* the colours in frame.gp */, GG_MOST_PANELS = 4 };
+
+typedef struct gg_figure {
+    const char *name; /* of its files */
+    const char *template;
+    const char *title;
+    GString *caption, *data, *settings;
+    const char *svg; /* NULL unless gnuplot has drawn it */
+} gg_figure;
+
+typedef struct gg_gallery {
+    gg_arena *arena;
+    const gg_archive *results;
+    const gg_ranking *ranking;
+    GPtrArray *figures; /* of gg_figure * */
+} gg_gallery;
+
+/* Each adds the figures of its kind that the study has data for. */
+void gg_figures_convergence(gg_gallery *gallery);
+void gg_figures_comparison(gg_gallery *gallery);
+void gg_figures_topology(gg_gallery *gallery);
+void gg_figures_timeline(gg_gallery *gallery);
+void gg_figures_envelope(gg_gallery *gallery);
+void gg_figures_building(gg_gallery *gallery);
+
+/* `header` names the data's columns, the last of which holds text. */
+gg_figure *gg_figure_add(gg_gallery *gallery, const char *name, const char *template, const char *title,
+                         const char *header);
+
+void gg_figure_row(gg_figure *figure, const char *text, const double *numbers, size_t count);
+#define GG_FIGURE_ROW(figure, text, ...) \
+    gg_figure_row(figure, text, (const double[]){__VA_ARGS__}, sizeof((const double[]){__VA_ARGS__}) / sizeof(double))
+
+/* These set a variable of the script. An array counts from 1. Text stays text, whatever it holds. */
+void gg_figure_number(gg_figure *figure, const char *variable, double value);
+void gg_figure_text(gg_figure *figure, const char *variable, const char *text);
+void gg_figure_numbers(gg_figure *figure, const char *variable, const double *values, int count);
+/* Returns the characters in the longest, after shortening to `most_characters`. */
+int gg_figure_texts(gg_figure *figure, const char *variable, const char *const *texts, int count, int most_characters);
+
+/* Sets `names` and `key_rows` for a legend below the plot. */
+void gg_figure_legend(gg_figure *figure, const char *const *names, int count);
+
+/* Sets AXIS_label, AXIS_log and AXIS_unit, which divides the data, for values in `unit` up to `most`. */
+void gg_figure_axis(gg_figure *figure, const char *axis, const char *label, const char *unit, double most,
+                    bool logarithmic);
+
+/* The labels of contenders; and for a caption, a sentence saying that they are not all, where that is so. */
+const char **gg_gallery_labels(const gg_gallery *gallery, const GPtrArray *contenders);
+void gg_figure_say_sampled(const gg_gallery *gallery, gg_figure *figure, const GPtrArray *contenders);
+
+/* The whole script, owned by `arena`. */
+const char *gg_figure_script(gg_arena *arena, const gg_figure *figure);
+
+#endif

@@ -1,0 +1,107 @@
+#include "report/gnuplot.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gstdio.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/error.h"
+
+typedef struct {
+    gg_arena *arena;
+    const char *program, *folder;
+    GArray *files;
+    GString *notes;
+} workshop;
+
+static const char *path_of(const workshop *shop, const gg_figure *figure, const char *ending) {
+    return gg_arena_printf(shop->arena, "%s/%s.%s", shop->folder, figure->name, ending);
+}
+
+static void add_file(const workshop *shop, const gg_figure *figure, const char *ending, const char *bytes,
+                     size_t length) {
+    gg_new_file file = {gg_arena_printf(shop->arena, "%s.%s", figure->name, ending), bytes, length};
+    g_array_append_val(shop->files, file);
+}
+
+/* Reads one of the figure's files and removes it. NULL if there is none. */
+static const char *take(const workshop *shop, const gg_figure *figure, const char *ending, size_t *length) {
+    const char *path = path_of(shop, figure, ending);
+    char *bytes = NULL;
+    g_file_get_contents(path, &bytes, length, NULL);
+    g_unlink(path);
+    return gg_arena_keep(shop->arena, bytes, g_free);
+}
+
+/* Returns 0 after noting why it could not start. */
+static GPid start(const workshop *shop, const gg_figure *figure, const char *script) {
+    g_autoptr(GError) problem = NULL;
+    GPid process = 0;
+    char *arguments[] = {(char *)shop->program, "--default-settings",
+                         gg_arena_printf(shop->arena, "%s.gp", figure->name), NULL};
+    int log = open(path_of(shop, figure, "log"), O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
+    if (!g_file_set_contents_full(path_of(shop, figure, "csv"), figure->data->str, -1, 0, 0600, &problem) ||
+        !g_file_set_contents_full(path_of(shop, figure, "gp"), script, -1, 0, 0600, &problem) ||
+        !g_spawn_async_with_fds(shop->folder, arguments, NULL, G_SPAWN_DO_NOT_REAP_CHILD, NULL, NULL, &process, -1, log,
+                                log, &problem))
+        g_string_append_printf(shop->notes, "figures/%s was not drawn: %s\n", figure->name, problem->message);
+    if (log >= 0)
+        close(log);
+    return process;
+}
+
+static void finish(const workshop *shop, gg_figure *figure, GPid process) {
+    int status = 0;
+    while (process && waitpid(process, &status, 0) < 0 && errno == EINTR)
+        continue;
+    size_t svg_length = 0, pdf_length = 0;
+    g_unlink(path_of(shop, figure, "csv"));
+    g_unlink(path_of(shop, figure, "gp"));
+    const char *svg = take(shop, figure, "svg", &svg_length), *pdf = take(shop, figure, "pdf", &pdf_length);
+    const char *log = take(shop, figure, "log", NULL);
+    /* gnuplot does not notice a full disk. */
+    bool whole = svg && pdf && strstr(svg, "</svg>") && memmem(pdf, pdf_length, "%%EOF", 5);
+    if (process && status == 0 && whole) {
+        figure->svg = svg;
+        add_file(shop, figure, "svg", svg, svg_length);
+        add_file(shop, figure, "pdf", pdf, pdf_length);
+    } else if (process) {
+        const char *said = g_strstrip(gg_arena_printf(shop->arena, "%s", log ? log : "")), *last = strrchr(said, '\n');
+        g_string_append_printf(shop->notes,
+                               "figures/%s was not drawn (it takes gnuplot 5.4 or later, with cairo): %s\n",
+                               figure->name, gg_printable(shop->arena, last ? last + 1 : said));
+    }
+}
+
+bool gg_gallery_draw(gg_gallery *gallery, int jobs, GArray *files, GString *notes, gg_error *error) {
+    g_autofree char *program = g_find_program_in_path("gnuplot");
+    g_autoptr(GError) problem = NULL;
+    g_autofree char *folder = program ? g_dir_make_tmp("gossipgrid-XXXXXX", &problem) : NULL;
+    if (problem)
+        return gg_fail(error, GG_FAILURE, "cannot draw the figures: %s", problem->message);
+    workshop shop = {gallery->arena, program, folder, files, notes};
+    gg_figure **figures = (gg_figure **)gallery->figures->pdata;
+    int count = (int)gallery->figures->len, finished = 0;
+    GPid *processes = GG_ARENA_NEW(gallery->arena, GPid, count);
+    for (int i = 0; i < count; i++) {
+        const char *script = gg_figure_script(gallery->arena, figures[i]);
+        add_file(&shop, figures[i], "csv", figures[i]->data->str, figures[i]->data->len);
+        add_file(&shop, figures[i], "gp", script, strlen(script));
+        if (!program)
+            continue;
+        for (; i - finished >= MAX(jobs, 1); finished++)
+            finish(&shop, figures[finished], processes[finished]);
+        processes[i] = start(&shop, figures[i], script);
+    }
+    for (; program && finished < count; finished++)
+        finish(&shop, figures[finished], processes[finished]);
+    if (folder)
+        g_rmdir(folder);
+    if (!program && count)
+        g_string_append(notes,
+                        "gnuplot is not installed, so figures/ has only data and scripts; install it (on Debian: "
+                        "apt install gnuplot-nox) and run `gossipgrid report` on this folder\n");
+    return true;
+}

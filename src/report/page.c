@@ -1,0 +1,116 @@
+/* Users' text enters the page only through g_markup_escape_text, as JSON, or inside an image. */
+#include "report/page.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "report/answer.h"
+#include "report/replay.h"
+#include "report/template.h"
+
+enum { MOST_CELLS = 200, MOST_LINES = 50, LONGEST_TEXT = 1000, LONGEST_SETTINGS = 100000 };
+
+static const char *escaped(gg_arena *arena, const char *text) {
+    return gg_arena_keep(arena, g_markup_escape_text(gg_shortened(arena, text, LONGEST_TEXT), -1), g_free);
+}
+
+static const char *list_html(gg_arena *arena, const GPtrArray *lines) {
+    GString *html = gg_arena_string(arena);
+    for (guint i = 0; i < MIN(lines->len, MOST_LINES); i++)
+        g_string_append_printf(html, "<li>%s</li>", escaped(arena, lines->pdata[i]));
+    return html->str;
+}
+
+static const char *table_html(gg_arena *arena, const gg_answer *answer) {
+    GString *html = gg_arena_string(arena);
+    for (int row = 0; row < answer->rows; row++) {
+        g_string_append(html, "<tr>");
+        for (int column = 0; column < answer->columns; column++) {
+            gg_answer_field field = answer->fields[row * answer->columns + column];
+            const char *tag = (answer->single_run ? column : row) == 0 ? "th" : "td";
+            if (field.rank)
+                g_string_append_printf(html, "<td data-rank=\"%d\"><span class=\"rank\">%d</span> ", field.rank,
+                                       field.rank);
+            else
+                g_string_append_printf(html, "<%s>", tag);
+            g_string_append(html, escaped(arena, field.text));
+            if (field.spread)
+                g_string_append_printf(html, " <small>%s</small>", escaped(arena, field.spread));
+            g_string_append_printf(html, "</%s>", tag);
+        }
+        g_string_append(html, "</tr>\n");
+    }
+    return html->str;
+}
+
+static const char *figures_html(const gg_gallery *gallery) {
+    gg_arena *arena = gallery->arena;
+    GString *html = gg_arena_string(arena);
+    for (guint i = 0; i < gallery->figures->len; i++) {
+        const gg_figure *figure = gallery->figures->pdata[i];
+        if (!figure->svg)
+            continue;
+        g_autofree char *image = g_base64_encode((const guchar *)figure->svg, strlen(figure->svg));
+        const char *box = strstr(figure->svg, "viewBox=\"0 0 ");
+        bool wide = box && strtol(box + strlen("viewBox=\"0 0 "), NULL, 10) > 600;
+        gg_template_fill(html, "figure.html",
+                         (const gg_template_field[]){{"name", figure->name},
+                                                     {"class", wide ? "wide" : "narrow"},
+                                                     {"title", escaped(arena, figure->title)},
+                                                     {"caption", escaped(arena, figure->caption->str)},
+                                                     {"image", image},
+                                                     {0}});
+    }
+    if (!html->len && gallery->figures->len)
+        g_string_append(html, "<p>No figure was drawn. Install gnuplot, and run <code>gossipgrid report</code> on this "
+                              "folder.</p>");
+    return html->str;
+}
+
+static const char *settings_html(const gg_archive *results) {
+    gg_arena *arena = results->arena;
+    g_autofree char *text = NULL;
+    if (!g_file_get_contents(gg_arena_printf(arena, "%s/scenario.yaml", results->dir), &text, NULL, NULL))
+        return "scenario.yaml is missing.";
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    return gg_arena_keep(arena, g_markup_escape_text(gg_shortened(arena, valid, LONGEST_SETTINGS), -1), g_free);
+}
+
+static const char *replays_json(const gg_ranking *ranking) {
+    json_t *replays = gg_replays_of(ranking);
+    char *dump = json_dumps(replays, JSON_COMPACT | JSON_REAL_PRECISION(6));
+    json_decref(replays);
+    /* Without "<", nothing can end the script element. */
+    g_auto(GStrv) parts = g_strsplit(dump, "<", -1);
+    free(dump);
+    return gg_arena_keep(ranking->results->arena, g_strjoinv("\\u003c", parts), g_free);
+}
+
+GString *gg_page_of(const gg_gallery *gallery) {
+    gg_arena *arena = gallery->arena;
+    const gg_archive *results = gallery->results;
+    gg_answer answer = gg_answer_of(gallery->ranking, MOST_CELLS);
+    g_ptr_array_extend(answer.remarks, results->notes, NULL, NULL);
+    const char *size =
+        results->run_count == 1
+            ? "1 run"
+            : gg_arena_printf(arena, "%d runs: %d setting%s × %d seed%s", results->run_count, results->cell_count,
+                              results->cell_count == 1 ? "" : "s", results->repeats, results->repeats == 1 ? "" : "s");
+    const gg_template_field fields[] = {{"name", escaped(arena, results->name)},
+                                        {"version", escaped(arena, results->version)},
+                                        {"size", size},
+                                        {"headline", escaped(arena, answer.headline)},
+                                        {"verdicts", list_html(arena, answer.verdicts)},
+                                        {"table", table_html(arena, &answer)},
+                                        {"remarks", list_html(arena, answer.remarks)},
+                                        {"figures", figures_html(gallery)},
+                                        {"settings", settings_html(results)},
+                                        {"replays", replays_json(gallery->ranking)},
+                                        {"style", gg_template("page.css")},
+                                        {"table_script", gg_template("table.js")},
+                                        {"replay_script", gg_template("replay.js")},
+                                        {0}};
+    GString *page = gg_arena_string(arena);
+    gg_template_fill(page, "page.html", fields);
+    return page;
+}

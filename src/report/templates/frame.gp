@@ -1,0 +1,41 @@
+# Draws {{name}}.svg and {{name}}.pdf from {{name}}.csv. Edit it, then run in this folder:
+#     gnuplot {{name}}.gp
+# gossipgrid keeps a file that you have changed.
+set encoding utf8
+data = '{{name}}.csv'
+set datafile separator comma
+set datafile columnheaders
+
+{{settings}}
+# Okabe and Ito's colours, which colour-blind readers can tell apart; the dashes and points do that in grey.
+array colours[8] = ['#0072B2', '#D55E00', '#009E73', '#CC79A7', '#E69F00', '#56B4E9', '#000000', '#888888']
+array points[8] = [7, 5, 9, 13, 11, 6, 4, 8]
+set dashtype 2 (7, 3)
+set dashtype 3 (1.5, 2.5)
+set dashtype 4 (8, 3, 1.5, 3)
+do for [i = 1:8] { set style line i lc rgb colours[i] lw 1.8 dt (i - 1) % 4 + 1 pt points[i] ps 0.6 }
+set border 3 lc rgb '#444444'
+set tics nomirror out scale 0.5, 0.25 textcolor rgb 'black'
+set grid lc rgb '#e4e4e4' lt 1 lw 0.7
+set key below Left reverse noenhanced samplen 2.5 width -1
+set title noenhanced
+
+least(a, b) = a < b ? a : b
+most(a, b) = a > b ? a : b
+# A column of the rows in which the column `group` is i.
+of(group, i, name) = column(group) == i ? column(name) : NaN
+# A column, with `instead` where runs did not get there.
+finite(name, instead) = strcol(name) eq 'inf' ? instead : column(name)
+
+# The size is in points.
+{{style}}
+do for [format in 'svg pdf'] {
+    if (format eq 'svg') {
+        set terminal svg size width, height font 'sans-serif,11' background 'white'
+    } else {
+        set terminal pdfcairo size width / 72.0, height / 72.0 font 'Sans,11' fontscale 0.75
+    }
+    set output '{{name}}.'.format
+    {{drawing}}
+    unset output
+}

@@ -1,0 +1,32 @@
+width = 480
+height = 300 + (|names| > 1 ? 17 * key_rows : 0)
+if (|names| == 1) { unset key }
+
+set xlabel x_label noenhanced
+set ylabel y_label noenhanced
+if (x_log) {
+    set logscale x
+    set xtics add (x_least / x_unit, x_most / x_unit)
+    pad = (1.0 * x_most / x_least)**0.04
+    set xrange [x_least / pad / x_unit:x_most * pad / x_unit]
+} else {
+    pad = x_most > x_least ? 0.04 * (x_most - x_least) : 1.0
+    set xrange [(x_least - pad) / x_unit:(x_most + pad) / x_unit]
+}
+if (y_log) {
+    set logscale y
+    set format y '10^{%T}'
+    top = 10.0**ceil(log10(1.2 * y_most / y_unit))
+    set yrange [10.0**floor(log10(1.0 * y_least / y_unit)):top]
+} else {
+    top = 1.1 * y_most / y_unit
+    set yrange [0:top]
+}
+x(i) = of('series', i, 'x') / x_unit
+y(name, instead) = finite(name, instead * y_unit) / y_unit
+# Draw
+plot for [i = 1:|names|] data using (x(i)):(y('low', NaN)):(0):(y('high', top) - y('low', NaN)) \
+         with vectors nohead lw 1.2 lc rgb colours[i] notitle, \
+     for [i = 1:|names|] data using (x(i)):(y('median', NaN)) with linespoints ls i title names[i], \
+     for [i = 1:|names|] data using (x(i)):(strcol('median') eq 'inf' ? top : NaN) \
+         with points pt 2 lw 1.8 lc rgb colours[i] notitle

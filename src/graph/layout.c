@@ -1,8 +1,9 @@
 #include "graph/layout.h"
 
 #include <glib.h>
-#include <igraph.h>
 #include <math.h>
+
+#include "graph/library.h"
 
 static void place_on_circle(int nodes, gg_point *points) {
     for (int i = 0; i < nodes; i++)
@@ -60,43 +61,6 @@ static void straighten(const gg_layout_graph *graph, gg_point *points) {
         points[i] = (gg_point){c * points[i].x - s * points[i].y, s * points[i].x + c * points[i].y};
 }
 
-/* Multidimensional scaling untangles the graph, and Kamada and Kawai's springs then even it out. */
-static bool place_by_hops(const gg_layout_graph *graph, gg_point *points) {
-    igraph_error_handler_t *handler = igraph_set_error_handler(igraph_error_handler_ignore);
-    g_autofree igraph_integer_t *ends = g_new(igraph_integer_t, 2 * (size_t)graph->edges);
-    for (int e = 0; e < graph->edges; e++) {
-        ends[2 * e] = graph->from[e];
-        ends[2 * e + 1] = graph->to[e];
-    }
-    igraph_vector_int_t list;
-    igraph_vector_int_view(&list, ends, 2 * (igraph_integer_t)graph->edges);
-    igraph_t shape;
-    igraph_matrix_t xy;
-    igraph_bool_t connected = false;
-    bool done = false;
-    if (igraph_create(&shape, &list, graph->nodes, IGRAPH_UNDIRECTED) == IGRAPH_SUCCESS) {
-        if (igraph_is_connected(&shape, &connected, IGRAPH_WEAK) == IGRAPH_SUCCESS && connected &&
-            igraph_matrix_init(&xy, 0, 0) == IGRAPH_SUCCESS) {
-            done = igraph_layout_mds(&shape, &xy, NULL, 2) == IGRAPH_SUCCESS;
-            /* Scaling can put nodes on one spot, from which springs cannot part them. */
-            for (int i = 0; i < graph->nodes && done; i++) {
-                MATRIX(xy, i, 0) += 0.1 * points[i].x;
-                MATRIX(xy, i, 1) += 0.1 * points[i].y;
-            }
-            done = done && igraph_layout_kamada_kawai(&shape, &xy, true, 50 * (igraph_integer_t)graph->nodes, 0,
-                                                      graph->nodes, NULL, NULL, NULL, NULL, NULL) == IGRAPH_SUCCESS;
-            for (int i = 0; i < graph->nodes && done; i++)
-                done = isfinite(MATRIX(xy, i, 0) + MATRIX(xy, i, 1));
-            for (int i = 0; i < graph->nodes && done; i++)
-                points[i] = (gg_point){MATRIX(xy, i, 0), MATRIX(xy, i, 1)};
-            igraph_matrix_destroy(&xy);
-        }
-        igraph_destroy(&shape);
-    }
-    igraph_set_error_handler(handler);
-    return done;
-}
-
 /* Dense, or a ring or a chain in the order of its numbers. */
 static bool suits_circle(const gg_layout_graph *graph) {
     bool ring = true;
@@ -121,7 +85,7 @@ static void fit(int nodes, gg_point *points) {
 void gg_layout(const gg_layout_graph *graph, gg_point *points) {
     if (!place_on_map(graph, points)) {
         place_on_circle(graph->nodes, points);
-        if (!suits_circle(graph) && place_by_hops(graph, points))
+        if (!suits_circle(graph) && gg_library_layout(graph, points))
             straighten(graph, points);
     }
     fit(graph->nodes, points);

@@ -1,6 +1,7 @@
 #include "graph/library.h"
 
 #include <igraph.h>
+#include <math.h>
 
 #include "base/error.h"
 
@@ -167,4 +168,42 @@ bool gg_library_stationary(const gg_graph *graph, const gg_mixing *mixing, int a
         igraph_sparsemat_destroy(&matrix);
     }
     return end_session(code, NULL);
+}
+
+/* Multidimensional scaling untangles the graph, and Kamada and Kawai's springs then even it out. */
+static bool spread(const igraph_t *graph, int nodes, igraph_matrix_t *xy, const gg_point *nudges) {
+    igraph_bool_t connected = false;
+    if (igraph_is_connected(graph, &connected, IGRAPH_WEAK) || !connected || igraph_layout_mds(graph, xy, NULL, 2))
+        return false;
+    /* Scaling can put nodes on one spot, from which springs cannot part them. */
+    for (int i = 0; i < nodes; i++) {
+        MATRIX(*xy, i, 0) += 0.1 * nudges[i].x;
+        MATRIX(*xy, i, 1) += 0.1 * nudges[i].y;
+    }
+    return !igraph_layout_kamada_kawai(graph, xy, true, 50L * nodes, 0, nodes, NULL, NULL, NULL, NULL, NULL) &&
+           isfinite(igraph_matrix_sum(xy));
+}
+
+bool gg_library_layout(const gg_layout_graph *graph, gg_point *points) {
+    g_autofree igraph_integer_t *ends = g_new(igraph_integer_t, 2L * graph->edges + 1);
+    for (int e = 0; e < graph->edges; e++) {
+        ends[2 * e] = graph->from[e];
+        ends[2 * e + 1] = graph->to[e];
+    }
+    igraph_vector_int_t list;
+    igraph_t shape;
+    igraph_matrix_t xy;
+    bool done = false;
+    begin_session();
+    if (!igraph_create(&shape, igraph_vector_int_view(&list, ends, 2L * graph->edges), graph->nodes, false)) {
+        if (!igraph_matrix_init(&xy, 0, 0)) {
+            done = spread(&shape, graph->nodes, &xy, points);
+            for (int i = 0; i < graph->nodes && done; i++)
+                points[i] = (gg_point){MATRIX(xy, i, 0), MATRIX(xy, i, 1)};
+            igraph_matrix_destroy(&xy);
+        }
+        igraph_destroy(&shape);
+    }
+    end_session(IGRAPH_SUCCESS, NULL);
+    return done;
 }

@@ -3,6 +3,7 @@
 #define GG_GRAPH_LIBRARY_H
 
 #include "graph/arcs.h"
+#include "graph/layout.h"
 
 typedef enum gg_family {
     GG_FAMILY_PATH,
@@ -34,5 +35,9 @@ int gg_library_components(const gg_topology *topology, int *component, gg_error 
 /* pi with pi W = pi, by sparse LU, given a node `anchor` that has weight. False, with `pi` untouched, where that is not
  * unique. */
 bool gg_library_stationary(const gg_graph *graph, const gg_mixing *mixing, int anchor, double *pi);
+
+/* Moves `points`, which must differ, until their distances follow the number of hops. False, with `points` untouched,
+ * for a graph that is not connected. */
+bool gg_library_layout(const gg_layout_graph *graph, gg_point *points);
 
 #endif

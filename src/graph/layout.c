@@ -82,7 +82,7 @@ static void fit(int nodes, gg_point *points) {
         points[i] = (gg_point){(2 * points[i].x - low.x - high.x) / size, (2 * points[i].y - low.y - high.y) / size};
 }
 
-void gg_layout(const gg_layout_graph *graph, gg_point *points) {
+void gg_layout_nodes(const gg_layout_graph *graph, gg_point *points) {
     if (!place_on_map(graph, points)) {
         place_on_circle(graph->nodes, points);
         if (!suits_circle(graph) && gg_library_layout(graph, points))

@@ -15,6 +15,6 @@ typedef struct gg_layout_graph {
 /* Fills `points`, centred within [-1, 1] x [-1, 1]: a map where most nodes have coordinates, a circle for a dense
  * graph, and otherwise distances that follow the number of hops. The same graph always gives the same points. It is
  * cubic in the nodes, so pass no more than a drawing can show. */
-void gg_layout(const gg_layout_graph *graph, gg_point *points);
+void gg_layout_nodes(const gg_layout_graph *graph, gg_point *points);
 
 #endif

@@ -85,5 +85,5 @@ gg_decades gg_curves_decades(const gg_curve *curves, int count) {
     if (most == 0)
         return (gg_decades){-1, 0};
     int high = (int)ceil(log10(start > 0 ? fmin(most, 1e4 * start) : most));
-    return (gg_decades){CLAMP((int)floor(log10(least)), high - 40, high - 1), high};
+    return (gg_decades){CLAMP((int)floor(log10(least) + 0.5), high - 40, high - 1), high};
 }

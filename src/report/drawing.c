@@ -42,7 +42,7 @@ static void place(gg_arena *scratch, const gg_archive *results, int run, gg_draw
                                     ? gg_arena_printf(results->arena, "%s", agents.texts[agent])
                                     : gg_arena_printf(results->arena, "%d", agent);
     }
-    gg_layout(&(gg_layout_graph){drawing->nodes, drawing->edges, drawing->from, drawing->to, latitude, longitude},
+    gg_layout_nodes(&(gg_layout_graph){drawing->nodes, drawing->edges, drawing->from, drawing->to, latitude, longitude},
               drawing->points);
 }
 

@@ -59,7 +59,7 @@ static void append_plot(const gg_ranking *ranking, int width, GString *text) {
         return;
     /* Rows are labelled at whole decades. */
     gg_decades decades = gg_curves_decades(curves, count);
-    int step = (decades.high - decades.low + 3) / 4, steps = (decades.high - decades.low + step - 1) / step;
+    int step = (decades.high - decades.low + 5) / 6, steps = (decades.high - decades.low + step - 1) / step;
     int rows_per_step = (PLOT_ROWS - 1) / steps;
     char *canvas = memset(gg_arena_alloc(arena, PLOT_ROWS, (size_t)columns), ' ', PLOT_ROWS * (size_t)columns);
     for (int c = count - 1; c >= 0; c--)

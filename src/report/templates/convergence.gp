@@ -1,13 +1,15 @@
 width = 480
-height = 300 + (|names| > 1 ? 17 * key_rows : 0)
-if (|names| == 1) { unset key }
+legend = |names| > 1 ? 8 + 17 * key_rows : 0
+height = 300.0 + legend
+set bmargin at screen (legend + 56) / height
+if (legend) { set key at screen 0.5, legend / height center top vertical maxrows key_rows } else { unset key }
 
 set xlabel x_label noenhanced
 if (x_log) { set logscale x } else { set xrange [0:*] }
 set ylabel 'Error'
 set logscale y
 set format y '10^{%T}'
-set yrange [10.0**lowest_decade:10.0**highest_decade]
+set yrange [10.0**(lowest_decade - 0.5):10.0**highest_decade]
 set ytics 10**ceil((highest_decade - lowest_decade) / 9.0)
 unset mytics
 if (target > 0) {

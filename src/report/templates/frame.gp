@@ -13,15 +13,15 @@ array points[8] = [7, 5, 9, 13, 11, 6, 4, 8]
 set dashtype 2 (7, 3)
 set dashtype 3 (1.5, 2.5)
 set dashtype 4 (8, 3, 1.5, 3)
-do for [i = 1:8] { set style line i lc rgb colours[i] lw 1.8 dt (i - 1) % 4 + 1 pt points[i] ps 0.6 }
+do for [i = 1:8] { set style line i lc rgb colours[i] lw 1.8 dt 1 + (i - 1) % 4 pt points[i] ps 0.6 }
 set border 3 lc rgb '#444444'
 set tics nomirror out scale 0.5, 0.25 textcolor rgb 'black'
 set grid lc rgb '#e4e4e4' lt 1 lw 0.7
-set key below Left reverse noenhanced samplen 2.5 width -1
+set key Left reverse noenhanced samplen 3
 set title noenhanced
 
-least(a, b) = a < b ? a : b
-most(a, b) = a > b ? a : b
+least(a, b) = a > b ? b : a
+most(a, b) = a < b ? b : a
 # A column of the rows in which the column `group` is i.
 of(group, i, name) = column(group) == i ? column(name) : NaN
 # A column, with `instead` where runs did not get there.
@@ -33,7 +33,7 @@ do for [format in 'svg pdf'] {
     if (format eq 'svg') {
         set terminal svg size width, height font 'sans-serif,11' background 'white'
     } else {
-        set terminal pdfcairo size width / 72.0, height / 72.0 font 'Sans,11' fontscale 0.75
+        set terminal pdfcairo size width / 72.0, height / 72.0 font 'Sans,11' fontscale 0.75 linewidth 2 pointscale 0.9
     }
     set output '{{name}}.'.format
     {{drawing}}

@@ -34,7 +34,7 @@ do for [p = 1:panels] {
     plot data using (score(p, 'low', NaN)):(row(p)):(score(p, 'high', edge) - score(p, 'low', NaN)):(0) \
              with vectors nohead lw 4 lc rgb '#9CC8E2', \
          data using (missed(p) ? edge : score(p, 'median', NaN)):(row(p)):(missed(p) ? 0.001 : 0.7) \
-             :ytic(p == 1 && column('row') <= |names| ? names[int(column('row'))] : '') with points ls 1 ps variable, \
+             :ytic(column('row') <= |names| && p == 1 ? names[int(column('row'))] : '') with points ls 1 ps variable, \
          data using (missed(p) ? edge : NaN):(row(p)):('not reached') with labels right textcolor rgb colours[2]
 }
 unset multiplot

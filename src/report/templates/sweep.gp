@@ -1,6 +1,8 @@
 width = 480
-height = 300 + (|names| > 1 ? 17 * key_rows : 0)
-if (|names| == 1) { unset key }
+legend = |names| > 1 ? 8 + 17 * key_rows : 0
+height = 300.0 + legend
+set bmargin at screen (legend + 56) / height
+if (legend) { set key at screen 0.5, legend / height center top vertical maxrows key_rows } else { unset key }
 
 set xlabel x_label noenhanced
 set ylabel y_label noenhanced

@@ -18,7 +18,7 @@ colour(share) = column('kind') == 1 ? down : blend(share, 0x10000) + blend(share
 from(p, low, high) = column('panel') == p && column('kind') >= low && column('kind') <= high ? column('from_s') / x_unit : NaN
 # Draw
 set multiplot layout lines, columns margins 52.0 / width, 1 - 20.0 / width, 76.0 / height, 1 - 28.0 / height \
-    spacing 62.0 / width, 80.0 / height
+    spacing 62.0 / width, 88.0 / height
 do for [p = 1:panels] {
     set title (panels > 1 ? names[p] : '') offset 0, -0.6
     set xrange [0:most(ends[p], 1e-12) / x_unit]

@@ -27,7 +27,8 @@ target_link_libraries(gossipgrid PRIVATE $<BUILD_INTERFACE:gg_internal>)
 target_include_directories(gossipgrid INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                            $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 set(exports ${PROJECT_SOURCE_DIR}/src/api/exports.map)
-target_link_options(gossipgrid PRIVATE LINKER:--version-script=${exports},--no-undefined,-Bsymbolic-functions,-z,now)
+target_link_options(gossipgrid PRIVATE LINKER:--version-script=${exports},--no-undefined,--build-id
+                    LINKER:-Bsymbolic-functions,-z,now)
 set_target_properties(gossipgrid PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
                       LINKER_LANGUAGE CXX LINK_DEPENDS ${exports})
 

@@ -79,6 +79,15 @@ TEST(an_edited_scenario_moves_old_results_aside_and_leaves_foreign_files) {
     CHECK(is_there("r/notes.txt") && is_there("r/previous/1/study.json") && !is_there("r/previous/2"));
 }
 
+TEST(results_of_another_build_are_not_reused) {
+    scratch_file("s.yaml", TINY);
+    RUN("r");
+    json_t *manifest = json_file(in_scratch("r/study.json"));
+    CHECK(json_string_set(json_object_get(manifest, "build"), "another") == 0);
+    json_dump_file(manifest, in_scratch("r/study.json"), 0);
+    CHECK_CONTAINS(RUN("r").err, "now in r/previous/1");
+}
+
 TEST(a_folder_that_is_not_ours_is_left_untouched) {
     scratch_file("s.yaml", TINY);
     scratch_file("summary.csv", "mine");

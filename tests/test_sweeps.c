@@ -32,6 +32,7 @@ TEST(ranges_are_linear_or_logarithmic_and_keep_their_unit) {
     CHECK_CONTAINS(plan_of("sweep: {algorithm.step: {from: 1e-3, to: 1e-2, count: 3, scale: log}}"),
                    "['0.001','0.00316228','0.01']");
     CHECK_CONTAINS(plan_of("sweep: {topology.agents: {from: 2, to: 4, count: 9, scale: log}}"), "['2','3','4']");
+    CHECK_CONTAINS(plan_of("sweep: {seed: [1,5,2,7]}"), "['1','5','2','7']");
     CHECK_CONTAINS(plan_of("sweep: {schedule.timeout: [auto, 1s]}"), "'numbers':null");
 }
 
@@ -50,6 +51,9 @@ TEST(bad_sweeps_are_refused_with_their_place) {
         {"sweep: [1]", "s.yaml:1:8: sweep must map keys"},
         {"sweep:\n  seed: []", "s.yaml:2:9: seed has no values"},
         {"sweep: {seed: [1, 1]}", "s.yaml:1:19: seed lists this value twice"},
+        {"sweep: {seed: [1,5, 2,7]}", "s.yaml:1:16: this comma separates two values"},
+        {"sweep: {network.loss: [0,05]}", "write decimals with a point"},
+        {"sweep: {seed: {from: 1, to: 1e3, step: 1}, stop.rounds: {from: 1, to: 1e6, step: 1}}", "with stop.rounds"},
         {"sweep: {repeats: [1, 2]}", "same for the whole study"},
         {"sweep: {seed: {from: 1, to: 2}}", "either count or step"},
         {"sweep: {seed: {from: 1, to: 2, cout: 3}}", "did you mean \"count\""},

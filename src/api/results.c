@@ -72,7 +72,7 @@ void gg_results_free(gg_results *results) {
 }
 
 int gg_results_count(const gg_results *results) {
-    return results ? (int)json_integer_value(json_object_get(results->manifest, "runs")) : 0;
+    return results ? gg_manifest_runs(results->manifest) : 0;
 }
 
 bool gg_results_have_run(const gg_results *results, int run) {

@@ -103,7 +103,16 @@ static void spread(gg_setup *setup, const gg_node *node, const range *given, con
     axis->values = values;
 }
 
-static bool read_range(gg_setup *setup, const gg_node *node, gg_axis *axis) {
+/* Whether a further axis with `count` values stays within the limits. */
+static bool fits(gg_setup *setup, const GArray *axes, const gg_axis *axis, double count) {
+    for (guint k = 0; k < axes->len; k++)
+        count *= g_array_index(axes, gg_axis, k).count;
+    return (count <= GG_MAX_RUNS && axes->len < GG_MAX_SWEPT_KEYS) ||
+           gg_setup_reject_at(setup, axis->key, "with %s, %s passes the limit of %d runs or %d keys", axis->path,
+                              axis->origin, GG_MAX_RUNS, GG_MAX_SWEPT_KEYS);
+}
+
+static bool read_range(gg_setup *setup, const gg_node *node, const GArray *axes, gg_axis *axis) {
     range given = {0};
     if (!gg_setup_read_map(setup, node, "a range", range_keys, &given))
         return false;
@@ -129,13 +138,38 @@ static bool read_range(gg_setup *setup, const gg_node *node, gg_axis *axis) {
                                       given.step->text, GG_MAX_RUNS);
         given.count = (int64_t)steps + 1;
     }
+    if (!fits(setup, axes, axis, (double)given.count))
+        return false;
     spread(setup, node, &given, numbers, unit, axis);
     return true;
+}
+
+static bool joined_by_comma(const gg_node *left, const gg_node *right) {
+    size_t digits = strspn(left->text, G_CSET_DIGITS);
+    return digits > 0 && !left->text[digits] && g_ascii_isdigit(*right->text) && left->line == right->line &&
+           right->column == left->column + (int)digits + 1;
+}
+
+/* YAML reads [0,05] as two values and [1,5, 2,5] as four, where their writer meant one and two. */
+static const gg_node *find_decimal_comma(const gg_node *list) {
+    bool paired = list->count >= 4 && list->count % 2 == 0;
+    for (int i = 1; i < list->count; i++) {
+        const char *text = list->items[i]->text;
+        bool joined = joined_by_comma(list->items[i - 1], list->items[i]);
+        if (joined && text[0] == '0' && g_ascii_isdigit(text[1]))
+            return list->items[i - 1];
+        paired &= joined == (i % 2 == 1) && list->items[i]->line == list->items[0]->line;
+    }
+    return paired ? list->items[0] : NULL;
 }
 
 static bool read_list(gg_setup *setup, const gg_node *node, gg_axis *axis) {
     if (gg_node_is_empty(node) || (node->kind != GG_NODE_SCALAR && node->count == 0))
         return gg_setup_reject_at(setup, node, "%s has no values; give a list, such as [1, 2], or a range", axis->path);
+    if (find_decimal_comma(node))
+        return gg_setup_reject_at(
+            setup, find_decimal_comma(node),
+            "this comma separates two values; write decimals with a point, and put a space after each comma");
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (int i = 0; i < node->count; i++) {
         const gg_node *value = node->items[i];
@@ -166,15 +200,11 @@ static bool read_under(gg_setup *setup, const gg_node *map, const char *prefix, 
         gg_axis axis = {path, origin, map->keys[i]};
         if (node->kind == GG_NODE_SCALAR && *node->text)
             axis = (gg_axis){path, origin, map->keys[i], 1, &map->items[i]};
-        else if (!(is_range(node) ? read_range(setup, node, &axis) : read_list(setup, node, &axis)))
+        else if (!(is_range(node) ? read_range(setup, node, axes, &axis) : read_list(setup, node, &axis)))
+            return false;
+        if (!fits(setup, axes, &axis, axis.count))
             return false;
         g_array_append_val(axes, axis);
-        double combinations = 1;
-        for (guint k = 0; k < axes->len; k++)
-            combinations *= g_array_index(axes, gg_axis, k).count;
-        if (combinations > GG_MAX_RUNS || axes->len > GG_MAX_SWEPT_KEYS)
-            return gg_setup_reject_at(setup, axis.key, "with %s, %s passes the limit of %d runs or %d keys", path,
-                                      origin, GG_MAX_RUNS, GG_MAX_SWEPT_KEYS);
     }
     return true;
 }

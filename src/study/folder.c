@@ -105,6 +105,10 @@ json_t *gg_manifest_read(const char *folder, gg_error *error) {
     return NULL;
 }
 
+int gg_manifest_runs(const json_t *manifest) {
+    return (int)json_integer_value(json_object_get(manifest, "runs"));
+}
+
 /* The manifest of the study in the folder, if any. Refuses a folder where our names are taken by others' files. */
 static bool read_tenant(const gg_folder *folder, json_t **tenant, gg_error *error) {
     for (size_t i = 0; i < G_N_ELEMENTS(own_names); i++)
@@ -230,7 +234,8 @@ gg_folder *gg_folder_open(const gg_study *study, const json_t *manifest, const c
     g_clear_pointer(&tenant, json_decref);
     if (!enter(folder, &alone, error) || !read_tenant(folder, &tenant, error))
         return NULL;
-    bool same = json_equal(json_object_get(tenant, "fingerprint"), json_object_get(manifest, "fingerprint"));
+    bool same = json_equal(json_object_get(tenant, "fingerprint"), json_object_get(manifest, "fingerprint")) &&
+                json_equal(json_object_get(tenant, "build"), json_object_get(manifest, "build"));
     if (!same && !alone) {
         gg_fail(error, GG_FAILURE, "another command is running a different study in %s; wait, or choose another folder",
                 folder->shown);

@@ -10,6 +10,7 @@ typedef struct gg_folder gg_folder;
 
 /* The study.json of a result folder, with its shape checked. */
 json_t *gg_manifest_read(const char *folder, gg_error *error);
+int gg_manifest_runs(const json_t *manifest);
 
 /* Makes options.folder the folder of the study with this study.json and scenario.yaml. Another study's results are
  * moved to previous/, unless one of the `inputs` (paths) is among them. Files that are not ours are left alone. */

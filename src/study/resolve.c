@@ -1,5 +1,7 @@
 #include "study/resolve.h"
 
+#include <link.h>
+
 #include "base/error.h"
 #include "base/node.h"
 #include "scenario/yaml.h"
@@ -148,4 +150,17 @@ bool gg_resolve(const gg_study *study, const gg_survey *survey, gg_resolved *res
     resolved->yaml = gg_arena_keep(survey->arena, gg_yaml_text(root, 2, survey->paths), g_free);
     resolved->fingerprint = fingerprint_of(study, survey, root, error);
     return resolved->fingerprint != NULL;
+}
+
+/* The linker puts this at the start of the object that holds this code. */
+extern const ElfW(Ehdr) elf_header __asm__("__ehdr_start") __attribute__((visibility("hidden")));
+
+char *gg_build_identity(void) {
+    const char *start = (const char *)&elf_header;
+    const ElfW(Phdr) *segments = (const void *)(start + elf_header.e_phoff);
+    g_autoptr(GChecksum) notes = g_checksum_new(G_CHECKSUM_SHA256);
+    for (int i = 0; i < elf_header.e_phnum; i++)
+        if (segments[i].p_type == PT_NOTE) /* one of them is the build ID */
+            g_checksum_update(notes, (const guchar *)start + segments[i].p_offset, (gssize)segments[i].p_filesz);
+    return g_strndup(g_checksum_get_string(notes), 16);
 }

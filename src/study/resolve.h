@@ -13,4 +13,7 @@ typedef struct gg_resolved {
 /* The texts live as long as the survey. Resolving the resolved scenario gives the same again. */
 bool gg_resolve(const gg_study *study, const gg_survey *survey, gg_resolved *resolved, gg_error *error);
 
+/* The linker's hash of the library's code, so that a changed algorithm is not answered with stored results. */
+char *gg_build_identity(void);
+
 #endif

@@ -1,4 +1,6 @@
 /* Carrying out a study's runs. */
+#include <malloc.h>
+
 #include "base/error.h"
 #include "study/pool.h"
 #include "study/resolve.h"
@@ -20,10 +22,10 @@ static bool take(campaign *all, const gg_event *event) {
         memcpy(&cause, event->data, sizeof cause);
         return gg_fail(all->error, cause.code, "%s", cause.message);
     }
-    if (event->type == GG_EVENT_ROW)
-        gg_summary_add_row(all->summary, event->run, event->data, event->size);
-    else
+    if (event->type != GG_EVENT_ROW)
         gg_sink_emit(all->batch.study->sink, event->type, event->run, NULL, event->data, event->size);
+    else if (all->batch.folder)
+        gg_summary_add_row(all->summary, event->run, event->data, event->size);
     return true;
 }
 
@@ -121,8 +123,9 @@ bool gg_study_run(const gg_study *study, gg_error *error) {
     if (!gg_resolve(study, survey, &resolved, error))
         return false;
     g_autofree char *name = g_utf8_make_valid(study->name, -1);
-    g_autoptr(json_t) manifest = json_pack("{si ss ss ss}", "format", GG_FOLDER_FORMAT, "gossipgrid", GG_VERSION,
-                                           "name", name, "fingerprint", resolved.fingerprint);
+    g_autofree char *build = gg_build_identity();
+    g_autoptr(json_t) manifest = json_pack("{si ss ss ss ss}", "format", GG_FOLDER_FORMAT, "gossipgrid", GG_VERSION,
+                                           "build", build, "name", name, "fingerprint", resolved.fingerprint);
     gg_survey_describe(survey, manifest);
 
     g_autoptr(gg_folder) folder = NULL;
@@ -132,7 +135,11 @@ bool gg_study_run(const gg_study *study, gg_error *error) {
     } else if (!(folder = gg_folder_open(study, manifest, resolved.yaml, survey->inputs, error))) {
         return false;
     }
-    g_autoptr(gg_summary) summary = gg_summary_new(manifest);
+    /* Each fork costs in proportion to the memory in use. */
+    g_clear_pointer(&manifest, json_decref);
+    malloc_trim(0);
+
+    g_autoptr(gg_summary) summary = gg_summary_new(survey->plan->runs);
     /* SimGrid's options ask for logs or traces, which a stored run would not give. */
     campaign all = {.batch = {study, survey, folder, inputs_state},
                     .summary = summary,

@@ -9,7 +9,7 @@ bool gg_study_report(const gg_study *study, gg_error *error) {
     g_autoptr(json_t) manifest = folder ? gg_manifest_read(study->options.folder, error) : NULL;
     if (!manifest)
         return false;
-    g_autoptr(gg_summary) summary = gg_summary_new(manifest);
+    g_autoptr(gg_summary) summary = gg_summary_new(gg_manifest_runs(manifest));
     gg_study whole = *study;
     whole.options = (gg_options){.folder = study->options.folder, .jobs = study->options.jobs};
     return gg_summary_conclude(summary, &whole, folder, error);
@@ -71,9 +71,9 @@ bool gg_study_merge(const gg_study *study, const GPtrArray *sources, gg_error *e
     g_autoptr(gg_folder) folder = yaml ? gg_folder_open(study, manifest, yaml, NULL, error) : NULL;
     if (!folder)
         return false;
-    for (int run = 0; run < json_integer_value(json_object_get(manifest, "runs")) && !study->sink->cancelled; run++)
+    for (int run = 0; run < gg_manifest_runs(manifest) && !study->sink->cancelled; run++)
         if (!merge_run(study, sources, folder, run, error))
             return false;
-    g_autoptr(gg_summary) summary = gg_summary_new(manifest);
+    g_autoptr(gg_summary) summary = gg_summary_new(gg_manifest_runs(manifest));
     return gg_summary_conclude(summary, study, folder, error);
 }

@@ -1,7 +1,11 @@
 #include "study/summary.h"
 
+#include <errno.h>
 #include <math.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
+#include "base/error.h"
 #include "base/output.h"
 #include "report/report.h"
 #include "study/pool.h"
@@ -13,15 +17,18 @@ typedef struct {
 } shape;
 
 typedef struct {
-    shape *shape;
-    char *fields;
+    shape *shape; /* NULL while the run is missing */
+    size_t offset;
 } row;
 
 struct gg_summary {
-    const json_t *manifest;
     int runs;
     row *rows;
     GHashTable *shapes;
+    /* The rows' fields lie in a file in memory, since every fork would copy the page tables of a growing heap. */
+    int spool;
+    size_t spooled;
+    int spool_errno;
 };
 
 static void free_shape(void *pointer) {
@@ -31,17 +38,15 @@ static void free_shape(void *pointer) {
     g_free(gone);
 }
 
-gg_summary *gg_summary_new(const json_t *manifest) {
-    int runs = (int)json_integer_value(json_object_get(manifest, "runs"));
+gg_summary *gg_summary_new(int runs) {
     gg_summary *summary = g_new(gg_summary, 1);
-    *summary = (gg_summary){manifest, runs, g_new0(row, runs),
-                            g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_shape)};
+    *summary = (gg_summary){runs, g_new0(row, runs), g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_shape),
+                            memfd_create("rows", MFD_CLOEXEC)};
     return summary;
 }
 
 void gg_summary_free(gg_summary *summary) {
-    for (int run = 0; run < summary->runs; run++)
-        g_free(summary->rows[run].fields);
+    close(summary->spool);
     g_free(summary->rows);
     g_hash_table_unref(summary->shapes);
     g_free(summary);
@@ -75,12 +80,14 @@ void gg_summary_add_row(gg_summary *summary, int run, const char *packed, size_t
     }
     const char *fields = gg_event_next(packed);
     size -= (size_t)(fields - packed);
-    row *one = &summary->rows[run];
-    one->shape = known;
-    one->fields = memcpy(g_realloc(one->fields, size + 1), fields, size);
+    summary->rows[run] = (row){known, summary->spooled};
+    errno = ENOSPC; /* what a short write means */
+    if (write(summary->spool, fields, size) != (ssize_t)size)
+        summary->spool_errno = errno;
+    summary->spooled += size;
 }
 
-void gg_summary_add_result(gg_summary *summary, int run, const json_t *result) {
+static void add_result(gg_summary *summary, int run, const json_t *result) {
     g_autoptr(GString) packed = gg_row_pack(result);
     gg_summary_add_row(summary, run, packed->str, packed->len);
 }
@@ -155,8 +162,8 @@ static void write_header(GString *csv, GPtrArray *settings, const GPtrArray *fac
     }
 }
 
-static GString *text_of(const gg_summary *summary) {
-    g_autoptr(GPtrArray) settings = place_settings(summary->manifest);
+static GString *text_of(const gg_summary *summary, const json_t *manifest, const char *spooled) {
+    g_autoptr(GPtrArray) settings = place_settings(manifest);
     g_autoptr(GPtrArray) facts = place_facts(summary);
     const char **fields = g_new(const char *, facts->len);
     GString *csv = g_string_new(NULL);
@@ -166,13 +173,13 @@ static GString *text_of(const gg_summary *summary) {
         if (!one->shape)
             continue;
         memset(fields, 0, facts->len * sizeof *fields);
-        const char *field = one->fields;
+        const char *field = spooled + one->offset;
         for (int i = 0; one->shape->names[i]; i++, field = gg_event_next(field))
             fields[one->shape->columns[i] < 0 ? (int)facts->len - 1 : one->shape->columns[i]] = field;
         for (guint i = 0; i < facts->len; i++) {
             g_string_append_c(g_string_append(csv, fields[i] ?: ""), i + 1 < facts->len ? ',' : '\n');
             for (guint k = 0; i == SEED && k < settings->len; k++)
-                gg_csv_text(csv, gg_manifest_setting(summary->manifest, run, settings->pdata[k]) ?: "", ',');
+                gg_csv_text(csv, gg_manifest_setting(manifest, run, settings->pdata[k]) ?: "", ',');
         }
     }
     g_free(fields);
@@ -192,16 +199,21 @@ static bool draw(const gg_study *study, gg_error *error) {
 }
 
 bool gg_summary_conclude(gg_summary *summary, const gg_study *study, gg_folder *folder, gg_error *error) {
-    if (!gg_folder_hold(folder, error))
+    g_autoptr(json_t) manifest = gg_folder_hold(folder, error) ? gg_manifest_read(study->options.folder, error) : NULL;
+    if (!manifest)
         return false;
     int missing = 0;
     for (int run = 0; run < summary->runs; run++) {
         g_autoptr(json_t) result = summary->rows[run].shape ? NULL : gg_run_read(study->options.folder, run);
         if (result)
-            gg_summary_add_result(summary, run, result);
+            add_result(summary, run, result);
         missing += !summary->rows[run].shape;
     }
-    g_autoptr(GString) csv = text_of(summary);
+    g_autoptr(GMappedFile) spool = g_mapped_file_new_from_fd(summary->spool, FALSE, NULL);
+    if (!spool || summary->spool_errno)
+        return gg_fail(error, GG_FAILURE, "cannot gather the rows of summary.csv: %s",
+                       g_strerror(summary->spool_errno ?: errno));
+    g_autoptr(GString) csv = text_of(summary, manifest, g_mapped_file_get_contents(spool));
     if (!gg_folder_put(folder, "summary.csv", csv->str, csv->len, error))
         return false;
     if (missing && !study->sink->cancelled && !study->options.single)

@@ -6,15 +6,13 @@
 
 typedef struct gg_summary gg_summary;
 
-/* The manifest must outlive it. */
-gg_summary *gg_summary_new(const json_t *manifest);
+gg_summary *gg_summary_new(int runs);
 void gg_summary_free(gg_summary *summary);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(gg_summary, gg_summary_free)
 
 /* The scalars of a result as a row: their names, one a line, and then each as a CSV field; all ended by NUL. */
 GString *gg_row_pack(const json_t *result);
 void gg_summary_add_row(gg_summary *summary, int run, const char *packed, size_t size);
-void gg_summary_add_result(gg_summary *summary, int run, const json_t *result);
 
 /* The value that a run gave to a swept or tuned key, or its "variant"; otherwise NULL. */
 const char *gg_manifest_setting(const json_t *manifest, int run, const char *key);

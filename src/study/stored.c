@@ -66,9 +66,12 @@ bool gg_study_merge(const gg_study *study, const GPtrArray *sources, gg_error *e
                        "holds another study than %s; shards need the same settings, input files, plug-ins and version",
                        first);
     }
+    /* Shards may come from different builds, so the runs that the folder has of this study stay in any case. */
+    g_autoptr(json_t) present = gg_manifest_read(study->options.folder, &(gg_error){0});
+    bool same = json_equal(json_object_get(present, "fingerprint"), json_object_get(manifest, "fingerprint"));
     g_autofree char *path = g_build_filename(first, "scenario.yaml", NULL);
     g_autofree char *yaml = error->code ? NULL : gg_file_read(path, GG_MAX_FILE_BYTES, NULL, error);
-    g_autoptr(gg_folder) folder = yaml ? gg_folder_open(study, manifest, yaml, NULL, error) : NULL;
+    g_autoptr(gg_folder) folder = yaml ? gg_folder_open(study, same ? present : manifest, yaml, NULL, error) : NULL;
     if (!folder)
         return false;
     for (int run = 0; run < gg_manifest_runs(manifest) && !study->sink->cancelled; run++)

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "report/text.h"
+#include "report/verdicts.h"
 
 enum { MOST_CELLS_NAMED = 4 };
 
@@ -156,28 +157,15 @@ static void tabulate(const gg_ranking *ranking, int most_cells, gg_answer *answe
             most_cells, ranking->count);
 }
 
-static void judge(const gg_ranking *ranking, gg_answer *answer) {
+static const char *study_headline(const gg_ranking *ranking) {
     gg_arena *arena = ranking->results->arena;
-    int seeds = 0;
-    for (int i = 0; i < ranking->count; i++)
-        seeds = MAX(seeds, ranking->contenders[i].runs);
-    const char *basis = seeds > 1 ? gg_arena_printf(arena, "median [quartiles] over %d seeds", seeds) : "one seed";
+    const char *basis =
+        ranking->seeds > 1 ? gg_arena_printf(arena, "median [quartiles] over %d seeds", ranking->seeds) : "one seed";
     if (ranking->measure == GG_BY_TIME)
-        answer->headline = gg_arena_printf(arena, "Simulated time, rounds and bytes to %s: %s", ranking->target, basis);
-    else if (ranking->has_target)
-        answer->headline = gg_arena_printf(arena, "No run reached %s. Final error: %s", ranking->target, basis);
-    else
-        answer->headline = gg_arena_printf(arena, "Final error: %s", basis);
-
-    gg_measure last = ranking->measure == GG_BY_TIME ? GG_BY_BYTES : GG_BY_ERROR;
-    for (gg_measure m = ranking->measure; m <= last; m++) {
-        const char *verdict = gg_ranking_verdict(ranking, m);
-        if (verdict)
-            g_ptr_array_add(answer->verdicts, (char *)verdict);
-    }
-    if (answer->verdicts->len && seeds < GG_FEWEST_TELLING_SEEDS)
-        SAY(answer->verdicts, "%s cannot tell the cells apart: that takes at least %d. Set `repeats`.",
-            seeds == 1 ? "One seed" : gg_arena_printf(arena, "%d seeds", seeds), GG_FEWEST_TELLING_SEEDS);
+        return gg_arena_printf(arena, "Simulated time, rounds and bytes to %s: %s", ranking->target, basis);
+    if (ranking->has_target)
+        return gg_arena_printf(arena, "No run reached %s. Final error: %s", ranking->target, basis);
+    return gg_arena_printf(arena, "Final error: %s", basis);
 }
 
 typedef enum { FAILED, DIVERGED, STALLED, SETTLED_AWAY, TROUBLES } trouble;
@@ -218,7 +206,7 @@ static void remark_on(const gg_ranking *ranking, trouble kind, gg_answer *answer
 gg_answer gg_answer_of(const gg_ranking *ranking, int most_cells) {
     const gg_archive *results = ranking->results;
     gg_arena *arena = results->arena;
-    gg_answer answer = {"No run has finished yet", .columns = 1, .verdicts = gg_arena_list(arena),
+    gg_answer answer = {"No run has finished yet", .columns = 1, .verdicts = gg_verdicts_of(ranking),
                         .remarks = gg_arena_list(arena)};
     GArray *fields =
         gg_arena_keep(arena, g_array_new(FALSE, FALSE, sizeof(gg_answer_field)), (GDestroyNotify)g_array_unref);
@@ -235,7 +223,7 @@ gg_answer gg_answer_of(const gg_ranking *ranking, int most_cells) {
         describe_run(ranking, &answer, fields);
     } else if (done) {
         tabulate(ranking, most_cells, &answer, fields);
-        judge(ranking, &answer);
+        answer.headline = study_headline(ranking);
     }
     for (trouble kind = 0; kind < TROUBLES; kind++)
         remark_on(ranking, kind, &answer);

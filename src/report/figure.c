@@ -49,6 +49,11 @@ void gg_figure_number(gg_figure *figure, const char *variable, double value) {
     g_string_append_c(figure->settings, '\n');
 }
 
+void gg_figure_real(gg_figure *figure, const char *variable, double value) {
+    gg_text digits = gg_number_text(value);
+    g_string_append_printf(figure->settings, "%s = %s%s\n", variable, digits.text, strpbrk(digits.text, ".e") ? "" : ".0");
+}
+
 void gg_figure_text(gg_figure *figure, const char *variable, const char *text) {
     g_string_append_printf(figure->settings, "%s = ", variable);
     append_text(figure->settings, text);
@@ -100,7 +105,7 @@ void gg_figure_axis(gg_figure *figure, const char *axis, const char *label, cons
     g_autoptr(gg_arena) scratch = gg_arena_new();
     gg_figure_text(figure, gg_arena_printf(scratch, "%s_label", axis),
                    name ? gg_arena_printf(scratch, "%s (%s)", label, name) : label);
-    gg_figure_number(figure, gg_arena_printf(scratch, "%s_unit", axis), size);
+    gg_figure_real(figure, gg_arena_printf(scratch, "%s_unit", axis), size);
     gg_figure_number(figure, gg_arena_printf(scratch, "%s_log", axis), logarithmic);
 }
 

@@ -40,6 +40,8 @@ void gg_figure_row(gg_figure *figure, const char *text, const double *numbers, s
 
 /* These set a variable of the script. An array counts from 1. Text stays text, whatever it holds. */
 void gg_figure_number(gg_figure *figure, const char *variable, double value);
+/* A finite number, which gnuplot will not divide as an integer. */
+void gg_figure_real(gg_figure *figure, const char *variable, double value);
 void gg_figure_text(gg_figure *figure, const char *variable, const char *text);
 void gg_figure_numbers(gg_figure *figure, const char *variable, const double *values, int count);
 /* Returns the characters in the longest, after shortening to `most_characters`. */

@@ -45,8 +45,8 @@ static const char *score_label(const gg_gallery *gallery) {
 static void set_span(gg_arena *arena, gg_figure *figure, const char *axis, const char *label, const char *unit,
                      span s) {
     gg_figure_axis(figure, axis, label, unit, s.most, s.logarithmic);
-    gg_figure_number(figure, gg_arena_printf(arena, "%s_least", axis), s.least);
-    gg_figure_number(figure, gg_arena_printf(arena, "%s_most", axis), s.most);
+    gg_figure_real(figure, gg_arena_printf(arena, "%s_least", axis), s.least);
+    gg_figure_real(figure, gg_arena_printf(arena, "%s_most", axis), s.most);
 }
 
 static void add_ranking(gg_gallery *gallery) {
@@ -80,33 +80,6 @@ static void add_ranking(gg_gallery *gallery) {
         g_string_append_printf(figure->caption, " Shown: the best %d of %d cells.", shown, ranking->count);
 }
 
-/* Orders places by every axis but `left_out`. */
-static int compare_places(const gg_archive *results, const gg_contender *a, const gg_contender *b, int left_out) {
-    for (int axis = 0; axis < results->axis_count; axis++)
-        if (axis != left_out && a->cell->place[axis] != b->cell->place[axis])
-            return a->cell->place[axis] - b->cell->place[axis];
-    return 0;
-}
-
-/* A series is the contenders that differ only along axis `a`. Takes those with the best members, in the sweep's order.
- */
-static int choose_series(const gg_gallery *gallery, int a, const gg_contender *series[GG_MOST_SERIES]) {
-    const gg_ranking *ranking = gallery->ranking;
-    int count = 0;
-    for (int i = 0; i < ranking->count && count < GG_MOST_SERIES; i++) {
-        const gg_contender *c = &ranking->contenders[i];
-        int s = 0;
-        while (s < count && compare_places(gallery->results, series[s], c, a) < 0)
-            s++;
-        if (s < count && compare_places(gallery->results, series[s], c, a) == 0)
-            continue;
-        for (int later = count++; later > s; later--)
-            series[later] = series[later - 1];
-        series[s] = c;
-    }
-    return count;
-}
-
 typedef struct {
     double x;
     const gg_contender *contender;
@@ -129,15 +102,16 @@ static void add_sweep(gg_gallery *gallery, int a) {
     gg_figure *figure = gg_figure_add(gallery, gg_arena_printf(arena, "sweep_%s", slug(arena, axis->key)), "sweep.gp",
                                       gg_arena_printf(arena, "%s against %s", score_label(gallery), axis->key),
                                       "series,x,low,median,high,runs,reached,cell");
-    const gg_contender *series[GG_MOST_SERIES];
+    GPtrArray *series = gg_ranking_series(ranking, a, GG_MOST_SERIES);
     const char *names[GG_MOST_SERIES];
-    int count = choose_series(gallery, a, series);
+    int count = (int)series->len;
     bool missed = false;
     for (int s = 0; s < count; s++) {
-        names[s] = gg_archive_label(gallery->results, series[s]->cell->place, a);
+        const gg_contender *member = series->pdata[s];
+        names[s] = gg_archive_label(gallery->results, member->cell->place, a);
         g_autoptr(GArray) points = g_array_new(FALSE, FALSE, sizeof(sweep_point));
         for (const gg_contender *c = ranking->contenders; c < ranking->contenders + ranking->count; c++)
-            if (c->runs && compare_places(gallery->results, series[s], c, a) == 0)
+            if (c->runs && gg_contender_order(gallery->results, member, c, a) == 0)
                 g_array_append_vals(points, &(sweep_point){axis->numbers[c->cell->place[a]], c}, 1);
         g_array_sort(points, by_x);
         for (guint i = 0; i < points->len; i++) {

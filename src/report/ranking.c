@@ -5,9 +5,6 @@
 
 #include "report/text.h"
 
-#define SIGNIFICANCE 0.05
-enum { MOST_RIVALS_NAMED = 3 };
-
 double gg_run_score(const gg_run_result *run, gg_measure measure) {
     bool counts = measure == GG_BY_ERROR ? run->outcome < GG_RUN_DIVERGED : run->outcome == GG_RUN_CONVERGED;
     return counts && !isnan(run->final[measure]) ? run->final[measure] : INFINITY;
@@ -117,6 +114,7 @@ gg_ranking *gg_ranking_new(const gg_archive *results) {
     for (gg_contender *c = ranking->contenders; c < ranking->contenders + ranking->count; c++) {
         const char *label = gg_archive_label(results, c->cell->place, -1);
         c->label = *label ? label : results->name;
+        ranking->seeds = MAX(ranking->seeds, c->runs);
     }
     for (gg_measure m = 0; m < GG_MEASURES; m++)
         rank_by(ranking, m);
@@ -124,88 +122,39 @@ gg_ranking *gg_ranking_new(const gg_archive *results) {
     return ranking;
 }
 
-typedef struct {
-    const gg_contender *rival;
-    gg_paired_test test;
-    int pairs;
-} duel;
+int gg_contender_order(const gg_archive *results, const gg_contender *a, const gg_contender *b, int left_out) {
+    for (int axis = 0; axis < results->axis_count; axis++)
+        if (axis != left_out && a->cell->place[axis] != b->cell->place[axis])
+            return a->cell->place[axis] - b->cell->place[axis];
+    return 0;
+}
 
-static duel duel_of(const gg_archive *results, const gg_contender *leader, const gg_contender *rival,
-                    gg_measure measure) {
-    g_autofree double *ours = g_new(double, results->repeats), *theirs = g_new(double, results->repeats);
-    int pairs = 0;
-    for (int r = 0; r < results->repeats; r++) {
-        const gg_run_result *a = &results->runs[leader->cell->first_run + r];
-        const gg_run_result *b = &results->runs[rival->cell->first_run + r];
-        if (a->outcome != GG_RUN_MISSING && b->outcome != GG_RUN_MISSING) {
-            ours[pairs] = gg_run_score(a, measure);
-            theirs[pairs++] = gg_run_score(b, measure);
+GPtrArray *gg_ranking_series(const gg_ranking *ranking, int axis, int most) {
+    GPtrArray *series = gg_arena_list(ranking->results->arena);
+    for (int i = 0; i < ranking->count && (int)series->len < most; i++) {
+        gg_contender *c = &ranking->contenders[i];
+        guint s = 0;
+        while (s < series->len && gg_contender_order(ranking->results, series->pdata[s], c, axis) < 0)
+            s++;
+        if (s == series->len || gg_contender_order(ranking->results, series->pdata[s], c, axis) != 0)
+            g_ptr_array_insert(series, (gint)s, c);
+    }
+    return series;
+}
+
+gg_ranking *gg_ranking_along(const gg_ranking *ranking, const gg_contender *member, int axis) {
+    const gg_archive *results = ranking->results;
+    gg_ranking *part = GG_ARENA_NEW(results->arena, gg_ranking, 1);
+    *part = *ranking;
+    part->contenders = GG_ARENA_NEW(results->arena, gg_contender, ranking->count);
+    part->count = 0;
+    for (const gg_contender *c = ranking->contenders; c < ranking->contenders + ranking->count; c++)
+        if (gg_contender_order(results, member, c, axis) == 0) {
+            part->contenders[part->count] = *c;
+            part->contenders[part->count++].label = results->axes[axis].labels[c->cell->place[axis]];
         }
-    }
-    return (duel){rival, gg_signed_rank_test(ours, theirs, pairs), pairs};
-}
-
-static const char *p_text(gg_arena *arena, double p) {
-    gg_text digits;
-    g_ascii_formatd(digits.text, sizeof digits.text, "%.2g", p);
-    return p < 1e-3 ? "p < 0.001" : gg_arena_printf(arena, "p = %s", digits.text);
-}
-
-static const char *name_of(gg_arena *arena, const gg_contender *contender) {
-    const char *label = gg_shortened(arena, contender->label, 60);
-    return strchr(label, ',') ? gg_arena_printf(arena, "[%s]", label) : label;
-}
-
-/* The leader is called ahead only if it beats every rival, so the tests need no correction for their number. */
-const char *gg_ranking_verdict(const gg_ranking *ranking, gg_measure measure) {
-    static const char *const titles[GG_MEASURES] = {"Soonest", "Fewest rounds", "Fewest bytes", "Lowest error"};
-    gg_arena *arena = ranking->results->arena;
-    const gg_contender *leader = ranking->contenders, *end = leader + ranking->count;
-    while (leader->rank[measure] != 1)
-        leader++;
-    g_autoptr(GString) close = g_string_new(NULL);
-    duel upset = {0};
-    int rivals = 0, undecided = 0, pairs = 0;
-    double weakest_p = 0;
-    for (const gg_contender *c = ranking->contenders; c < end; c++) {
-        if (c == leader || !c->runs)
-            continue;
-        duel d = duel_of(ranking->results, leader, c, measure);
-        rivals++;
-        pairs = MAX(pairs, d.pairs);
-        weakest_p = fmax(weakest_p, d.test.p);
-        if (d.test.p < SIGNIFICANCE && d.test.winner > 0 && !upset.rival)
-            upset = d;
-        if (d.test.p >= SIGNIFICANCE && undecided++ < MOST_RIVALS_NAMED)
-            g_string_append_printf(close, "%s%s (%s)", close->len ? " or " : "", name_of(arena, c),
-                                   p_text(arena, d.test.p));
-    }
-    if (!rivals)
-        return NULL;
-    if (isinf(leader->score[measure].median))
-        return gg_arena_printf(arena, "%s: no cell, since in each at least half of the runs %s.", titles[measure],
-                               measure == GG_BY_ERROR ? "diverged or failed" : "missed the target");
-    GString *text = gg_arena_string(arena);
-    g_string_printf(text, "%s: %s", titles[measure], name_of(arena, leader));
-    int equals = -1;
-    for (const gg_contender *c = ranking->contenders; c < end; c++)
-        equals += c->rank[measure] == 1;
-    if (equals)
-        g_string_append_printf(text, ", level with %d other%s", equals, equals > 1 ? "s" : "");
-    if (pairs < GG_FEWEST_TELLING_SEEDS)
-        return g_string_append_c(text, '.')->str;
-    if (upset.rival)
-        g_string_append_printf(text, " by its median, but %s does better on the paired seeds (%s).",
-                               name_of(arena, upset.rival), p_text(arena, upset.test.p));
-    else if (undecided > MOST_RIVALS_NAMED)
-        g_string_append_printf(text, ", but it cannot be told apart from %s or %d more.", close->str,
-                               undecided - MOST_RIVALS_NAMED);
-    else if (undecided)
-        g_string_append_printf(text, ", but it cannot be told apart from %s.", close->str);
-    else
-        g_string_append_printf(text, ", ahead of %s on the paired seeds (%s).",
-                               rivals > 1 ? "every other cell" : "the other cell", p_text(arena, weakest_p));
-    return text->str;
+    rank_by(part, part->measure);
+    return part;
 }
 
 static int by_cell(gconstpointer left, gconstpointer right) {

@@ -1,12 +1,9 @@
-/* Which cell is best, and whether the seeds can tell. */
+/* Which cell is best. */
 #ifndef GG_REPORT_RANKING_H
 #define GG_REPORT_RANKING_H
 
 #include "report/archive.h"
 #include "report/statistics.h"
-
-/* With fewer pairs, even winning them all is not significant at 5%. */
-enum { GG_FEWEST_TELLING_SEEDS = 6 };
 
 /* One combination of swept values and variant, at its best tuned setting. */
 typedef struct gg_contender {
@@ -26,6 +23,7 @@ typedef struct gg_ranking {
     const char *target;  /* "error 1e-06", or "the target" where the runs' targets differ */
     double target_error; /* NaN unless every run has the same one */
     gg_measure measure;  /* time, or the final error where no run met a target */
+    int seeds;           /* the most that any contender has results for */
     int count;
     gg_contender *contenders; /* best first */
 } gg_ranking;
@@ -35,8 +33,15 @@ gg_ranking *gg_ranking_new(const gg_archive *results);
 /* What a run scores: INFINITY where it did not get there. */
 double gg_run_score(const gg_run_result *run, gg_measure measure);
 
-/* One sentence: who leads by `measure`, and whether the paired seeds bear that out. NULL for fewer than two. */
-const char *gg_ranking_verdict(const gg_ranking *ranking, gg_measure measure);
+/* Orders contenders as the sweep does, by every axis but `left_out`. */
+int gg_contender_order(const gg_archive *results, const gg_contender *a, const gg_contender *b, int left_out);
+
+/* A series is the contenders that differ only along `axis`. Returns the best member of each of the best `most` series,
+ * in the order of the sweep. */
+GPtrArray *gg_ranking_series(const gg_ranking *ranking, int axis, int most);
+
+/* The series of `member`, ranked among themselves and labelled by their value on `axis`. */
+gg_ranking *gg_ranking_along(const gg_ranking *ranking, const gg_contender *member, int axis);
 
 /* Up to `most` contenders that have a run to show, picked evenly from the best to the worst and put in the order of
  * the sweep. With a `file_name`, only those whose first run has that file. */

@@ -5,9 +5,6 @@ width = panels > 1 ? 760 : 520
 height = 210 * rows + 70
 set yrange [coldest:hottest]
 set autoscale xfix
-if (target == target) {
-    set arrow from graph 0, first target to graph 1, first target nohead dt 3 lc rgb '#444444' front
-}
 # Draw
 set multiplot layout rows, columns margins 58.0 / width, 1 - 16.0 / width, 88.0 / height, 1 - 28.0 / height \
     spacing 40.0 / width, 58.0 / height
@@ -19,6 +16,6 @@ do for [p = 1:panels] {
     plot for [r = 1:rooms] data using (of('panel', p, 'time_h')):(column('room_'.(r - 1))) \
              with lines ls r lw 1.1 dt 1 title 'room '.(r - 1), \
          data using (of('panel', p, 'time_h')):'outdoor_c' with lines lw 1.4 dt 2 lc rgb '#666666' title 'outdoor', \
-         keyentry with lines dt 3 lc rgb '#444444' title 'target'
+         target with lines dt 3 lc rgb '#444444' title 'target'
 }
 unset multiplot

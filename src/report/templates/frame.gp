@@ -32,8 +32,12 @@ finite(name, instead) = strcol(name) eq 'inf' ? instead : column(name)
 do for [format in 'svg pdf'] {
     if (format eq 'svg') {
         set terminal svg size width, height font 'sans-serif,11' background 'white'
+        set xtics offset 0, 0.3
+        set xlabel offset 0, 0.7
     } else {
         set terminal pdfcairo size width / 72.0, height / 72.0 font 'Sans,11' fontscale 0.75 linewidth 2 pointscale 0.9
+        set xtics offset 0, 0
+        set xlabel offset 0, 0
     }
     set output '{{name}}.'.format
     {{drawing}}

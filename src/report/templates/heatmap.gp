@@ -2,9 +2,9 @@ tile = least(70, 400.0 / x_count)
 turned = 7 * x_name_length > tile * x_step
 left = 45 + 6.6 * y_name_length
 bottom = 50 + (turned ? 4.7 * x_name_length : 0)
-width = left + most(tile * x_count, 200) + 110
+width = left + most(tile * x_count, 200) + 120
 height = bottom + least(most(30 * y_count, 190), 420) + 15
-set margins at screen left / width, at screen 1 - 110.0 / width, at screen 1.0 * bottom / height, \
+set margins at screen left / width, at screen 1 - 120.0 / width, at screen 1.0 * bottom / height, \
     at screen 1 - 15.0 / height
 unset key
 unset grid
@@ -19,12 +19,12 @@ set ylabel y_label noenhanced
 
 # From light to dark in even steps of brightness, so it also reads in grey.
 set palette defined (0 '#F4F9D0', 1 '#8FD3BA', 2 '#2F9BC1', 3 '#22479A', 4 '#101C4E')
-low = 1.0 * colour_least / colour_unit
-high = most(1.0 * colour_most / colour_unit, 1.001 * low)
+low = colour_least / colour_unit
+high = most(colour_most / colour_unit, 1.001 * low)
 set cbrange [low:high]
 if (colour_log) { set logscale cb }
-set cblabel colour_label noenhanced
-set colorbox user origin screen 1 - 98.0 / width, 1.0 * bottom / height size screen 12.0 / width, 1 - (bottom + 15.0) / height
+set cblabel colour_label noenhanced offset 1, 0
+set colorbox user origin screen 1 - 108.0 / width, 1.0 * bottom / height size screen 12.0 / width, 1 - (bottom + 15.0) / height
 median(i) = most(finite('median', NaN) / colour_unit, low)
 missed(i) = strcol('median') eq 'inf'
 shade(z) = colour_log ? log(z / low) / log(high / low) : (z - low) / (high - low)

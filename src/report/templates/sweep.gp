@@ -1,7 +1,7 @@
 width = 480
 legend = |names| > 1 ? 8 + 17 * key_rows : 0
 height = 300.0 + legend
-set bmargin at screen (legend + 56) / height
+set bmargin at screen (legend + 50) / height
 if (legend) { set key at screen 0.5, legend / height center top vertical maxrows key_rows } else { unset key }
 
 set xlabel x_label noenhanced
@@ -9,7 +9,7 @@ set ylabel y_label noenhanced
 if (x_log) {
     set logscale x
     set xtics add (x_least / x_unit, x_most / x_unit)
-    pad = (1.0 * x_most / x_least)**0.04
+    pad = (x_most / x_least)**0.04
     set xrange [x_least / pad / x_unit:x_most * pad / x_unit]
 } else {
     pad = x_most > x_least ? 0.04 * (x_most - x_least) : 1.0
@@ -17,9 +17,10 @@ if (x_log) {
 }
 if (y_log) {
     set logscale y
-    set format y '10^{%T}'
-    top = 10.0**ceil(log10(1.2 * y_most / y_unit))
-    set yrange [10.0**floor(log10(1.0 * y_least / y_unit)):top]
+    pad = (y_most / y_least)**0.07
+    top = y_most * pad / y_unit
+    set yrange [y_least / pad / y_unit:top]
+    if (y_least / y_unit < 1e-3) { set format y '10^{%T}' }
 } else {
     top = 1.1 * y_most / y_unit
     set yrange [0:top]

@@ -7,7 +7,6 @@ height = (side + 40) * rows
 unset key
 unset grid
 unset border
-unset tics
 set size ratio -1
 set xrange [-1.12:1.12]
 set yrange [-1.12:1.12]
@@ -16,6 +15,7 @@ is_node(p) = column('panel') == p && strcol('agent') ne ''
 is_edge(p) = column('panel') == p && strcol('agent') eq ''
 along(axis) = column('to_'.axis) - column(axis)
 # Draw
+unset tics
 set multiplot layout rows, columns
 do for [p = 1:panels] {
     set title (panels > 1 ? names[p]."\n" : '').sizes[p] font ',10' offset 0, -0.6

@@ -1,0 +1,9 @@
+# Lesson 2: the network that needs the fewest rounds need not finish first.
+topology:
+  agents: 25
+network:
+  latency: 10ms
+  delay: {exponential: 40ms}
+repeats: 10
+sweep:
+  topology.kind: [ring, grid, complete]

@@ -3,7 +3,7 @@ topology:
   agents: 25
 network:
   latency: 10ms
-  delay: {exponential: 40ms}
+  delay: {lognormal: [10ms, 1.5]}
 repeats: 10
 sweep:
   topology.kind: [ring, grid, complete]

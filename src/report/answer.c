@@ -81,10 +81,11 @@ static void add_score(const gg_ranking *ranking, const gg_contender *c, gg_measu
     gg_arena *arena = ranking->results->arena;
     gg_quartiles score = c->score[m];
     gg_answer_field field = {gg_measure_text(arena, m, score.median)};
-    if (c->runs > 1 && isfinite(score.low))
+    bool ranked = m != GG_BY_ERROR || ranking->measure == m;
+    if (ranked && c->runs > 1 && isfinite(score.low))
         field.spread = gg_arena_printf(arena, "[%s, %s]", gg_measure_text(arena, m, score.low),
                                        gg_measure_text(arena, m, score.high));
-    if (ranking->count > 1 && c->runs && (m != GG_BY_ERROR || ranking->measure == m))
+    if (ranking->count > 1 && c->runs && ranked)
         field.rank = c->rank[m];
     g_array_append_val(fields, field);
 }

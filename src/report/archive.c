@@ -148,7 +148,8 @@ static void add_variant_axis(gg_archive *results, const json_t *cells) {
         results->cells[c].place[results->axis_count] = GPOINTER_TO_INT(g_hash_table_lookup(index, name));
     }
     const char **values = (const char **)names->pdata;
-    if (names->len > 1 || *values[0])
+    results->has_variants = names->len > 1 || *values[0];
+    if (results->has_variants)
         results->axes[results->axis_count++] = (gg_axis){"variant", "", (int)names->len, values, values};
 }
 
@@ -230,8 +231,10 @@ gg_archive *gg_archive_load(gg_arena *arena, const char *dir, gg_error *error) {
 
 const char *gg_archive_label(const gg_archive *results, const int *place, int left_out) {
     g_autoptr(GString) label = g_string_new(NULL);
-    for (int a = 0; a < results->axis_count; a++)
+    for (int i = 0; i < results->axis_count; i++) {
+        int a = results->has_variants ? (i + results->axis_count - 1) % results->axis_count : i;
         if (a != left_out && (results->axes[a].count > 1 || results->axis_count == 1))
             g_string_append_printf(label, "%s%s", label->len ? ", " : "", results->axes[a].labels[place[a]]);
+    }
     return gg_arena_printf(results->arena, "%s", label->str);
 }

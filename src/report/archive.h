@@ -50,6 +50,7 @@ typedef struct gg_archive {
     gg_error *error; /* receives the first damage that any reader of the folder meets */
     const char *dir, *name, *version;
     int axis_count, cell_count, repeats, run_count;
+    bool has_variants; /* they are the last axis, and come first in a label */
     gg_axis *axes;
     gg_cell *cells;
     gg_run_result *runs;

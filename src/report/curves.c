@@ -35,13 +35,14 @@ static double error_at(const gg_sheet *trace, gg_outcome outcome, gg_measure alo
 }
 
 gg_curve gg_curve_of(gg_arena *arena, const gg_traces *traces, gg_measure along, int points, bool logarithmic) {
-    gg_curve curve = {0, GG_ARENA_NEW(arena, double, points + 2), GG_ARENA_NEW(arena, gg_quartiles, points + 2)};
+    gg_curve curve = {0, 0, GG_ARENA_NEW(arena, double, points + 2), GG_ARENA_NEW(arena, gg_quartiles, points + 2)};
     double *values = GG_ARENA_NEW(arena, double, traces->count), start = INFINITY, longest = 0;
     int *rows = GG_ARENA_NEW(arena, int, traces->count);
     for (int r = 0; r < traces->count; r++) {
         const gg_sheet *trace = &traces->sheets[r];
         double end = trace->rows ? fmax(trace->numbers[along][trace->rows - 1], 0) : 0;
         longest = fmax(longest, end);
+        curve.start = fmax(curve.start, trace->rows ? trace->numbers[GG_BY_ERROR][0] : 0);
         /* A run that missed its target stays on the curve for as long as any other. */
         values[r] = traces->outcomes[r] == GG_RUN_CONVERGED ? end : INFINITY;
         for (int i = 0; i < trace->rows; i++)
@@ -79,11 +80,11 @@ gg_decades gg_curves_decades(const gg_curve *curves, int count) {
                 if (values[i] > 0 && isfinite(values[i])) {
                     least = fmin(least, values[i]);
                     most = fmax(most, values[i]);
-                    start = k == 0 ? fmax(start, values[i]) : start;
+                    start = fmax(start, curve->start);
                 }
         }
     if (most == 0)
         return (gg_decades){-1, 0};
-    int high = (int)ceil(log10(start > 0 ? fmin(most, 1e4 * start) : most));
-    return (gg_decades){CLAMP((int)floor(log10(least) + 0.5), high - 40, high - 1), high};
+    int high = (int)ceil(log10(start > 0 ? fmin(most, 100 * start) : most));
+    return (gg_decades){CLAMP((int)floor(log10(least) + 0.2), high - 40, high - 1), high};
 }

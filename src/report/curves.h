@@ -10,6 +10,7 @@
 
 typedef struct gg_curve {
     int points;
+    double start; /* the largest starting error */
     double *x;
     gg_quartiles *error; /* the median is NaN once half of the runs have ended */
 } gg_curve;
@@ -27,7 +28,7 @@ gg_traces gg_traces_read(gg_arena *arena, const gg_archive *results, const gg_co
  * that diverged or failed counts as infinite. */
 gg_curve gg_curve_of(gg_arena *arena, const gg_traces *traces, gg_measure along, int points, bool logarithmic);
 
-/* The powers of ten that frame the curves, but not a divergence. They may end half a decade below `low`. */
+/* The powers of ten that frame the curves, but not a divergence. They may end a fifth of a decade below `low`. */
 typedef struct gg_decades {
     int low, high;
 } gg_decades;

@@ -43,7 +43,7 @@ static void place(gg_arena *scratch, const gg_archive *results, int run, gg_draw
                                     : gg_arena_printf(results->arena, "%d", agent);
     }
     gg_layout_nodes(&(gg_layout_graph){drawing->nodes, drawing->edges, drawing->from, drawing->to, latitude, longitude},
-              drawing->points);
+                    drawing->points);
 }
 
 gg_drawing gg_drawing_of(const gg_archive *results, int run) {

@@ -51,7 +51,8 @@ void gg_figure_number(gg_figure *figure, const char *variable, double value) {
 
 void gg_figure_real(gg_figure *figure, const char *variable, double value) {
     gg_text digits = gg_number_text(value);
-    g_string_append_printf(figure->settings, "%s = %s%s\n", variable, digits.text, strpbrk(digits.text, ".e") ? "" : ".0");
+    g_string_append_printf(figure->settings, "%s = %s%s\n", variable, digits.text,
+                           strpbrk(digits.text, ".e") ? "" : ".0");
 }
 
 void gg_figure_text(gg_figure *figure, const char *variable, const char *text) {

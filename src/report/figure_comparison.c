@@ -132,7 +132,7 @@ static void add_sweep(gg_gallery *gallery, int a) {
              span_of(ranking, ranking->count, ranking->measure));
     g_string_append(figure->caption, "Points are medians, and bars span the quartiles.");
     if (missed)
-        g_string_append(figure->caption, " A cross on the top edge marks a cell in which at least half of the runs did "
+        g_string_append(figure->caption, " A cross at the top marks a cell in which at least half of the runs did "
                                          "not get there.");
     if (count * axis->count < ranking->count)
         g_string_append_printf(figure->caption, " Shown: the best %d of %d series.", count,

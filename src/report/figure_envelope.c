@@ -6,6 +6,10 @@
 
 enum { MOST_PATHS = 20, MOST_FITTED = 200, POINTS = 150, LONGEST_TITLE = 40 };
 enum { ROUND, COST_GAP, LIL };
+/* Shares of the rounds: by the first the start is mostly forgotten, and by the second the envelope's height is fixed.
+ */
+#define SETTLED 0.02
+#define CALIBRATED 0.2
 
 /* |x - limit|, over all agents. */
 static double norm_at(const gg_sheet *trace, double agents, int row) {
@@ -17,9 +21,10 @@ static bool is_usable(const gg_sheet *trace, int row) {
     return trace->numbers[ROUND][row] >= 1 && product > 0 && isfinite(product);
 }
 
-/* The late part of a run of K rounds, by which its start is mostly forgotten: from K / 30 on. */
-static bool is_late(const gg_sheet *trace, int row) {
-    return is_usable(trace, row) && 30 * trace->numbers[ROUND][row] >= trace->numbers[ROUND][trace->rows - 1];
+/* Whether a row lies between two shares of the run's rounds. */
+static bool is_within(const gg_sheet *trace, int row, double from, double until) {
+    double share = trace->numbers[ROUND][row] / trace->numbers[ROUND][trace->rows - 1];
+    return is_usable(trace, row) && share >= from && share <= until;
 }
 
 /* p in |x - limit| ~ k^-p, by least squares on the logarithms. */
@@ -27,7 +32,7 @@ static double fit_rate(gg_arena *scratch, const gg_sheet *trace) {
     double *x = GG_ARENA_NEW(scratch, double, trace->rows), *y = GG_ARENA_NEW(scratch, double, trace->rows);
     int count = 0;
     for (int i = 0; i < trace->rows; i++)
-        if (is_late(trace, i)) {
+        if (is_within(trace, i, SETTLED, 1)) {
             x[count] = log(trace->numbers[ROUND][i]);
             y[count++] = log(norm_at(trace, 1, i));
         }
@@ -70,7 +75,8 @@ static panel_facts add_panel(const gg_archive *results, gg_figure *figure, int p
             continue;
         add_path(figure, contender->label, panel, count, &trace, agents, 1);
         for (int i = 0; i < trace.rows; i++)
-            found.scale = is_late(&trace, i) ? fmax(found.scale, trace.numbers[LIL][i]) : found.scale;
+            found.scale =
+                is_within(&trace, i, SETTLED, CALIBRATED) ? fmax(found.scale, trace.numbers[LIL][i]) : found.scale;
         if (trace.numbers[ROUND][trace.rows - 1] > longest) {
             longest = trace.numbers[ROUND][trace.rows - 1];
             longest_trace = trace;
@@ -133,10 +139,9 @@ void gg_figures_envelope(gg_gallery *gallery) {
     gg_figure_numbers(figure, "scales", scales, count);
     g_string_printf(
         figure->caption,
-        "Sample paths of |x − limit| and the envelope C √(step × log of the sum of steps). The theorem gives "
-        "no value for C, so it is the least that covers these paths from a thirtieth of the rounds on: "
-        "compare the slopes. The rate p in |x − limit| ~ k^−p is fitted over the same rounds (mean ± "
-        "standard error over seeds).%s",
+        "Sample paths of |x − limit| and the envelope C √(step × log of the sum of steps). C is the least that covers "
+        "these paths from 2%% to 20%% of the rounds; where the law holds, later rounds stay near or below it. The rate "
+        "p in |x − limit| ~ k^−p is fitted from 2%% of the rounds on (mean ± standard error over seeds).%s",
         fits->str);
     gg_figure_say_sampled(gallery, figure, shown);
 }

@@ -12,7 +12,7 @@ double gg_run_score(const gg_run_result *run, gg_measure measure) {
 
 const char *gg_measure_text(gg_arena *arena, gg_measure measure, double value) {
     if (!isfinite(value))
-        return isnan(value) ? "-" : measure == GG_BY_ERROR ? "none" : "never";
+        return isnan(value) ? "-" : measure == GG_BY_ERROR ? "inf" : "never";
     gg_key_type type = measure == GG_BY_TIME ? GG_KEY_TIME : measure == GG_BY_BYTES ? GG_KEY_SIZE : GG_KEY_REAL;
     return gg_arena_printf(arena, "%s", gg_brief(value, type).text);
 }

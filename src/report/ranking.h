@@ -47,7 +47,7 @@ gg_ranking *gg_ranking_along(const gg_ranking *ranking, const gg_contender *memb
  * the sweep. With a `file_name`, only those whose first run has that file. */
 GPtrArray *gg_ranking_sample(const gg_ranking *ranking, int most, const char *file_name);
 
-/* A value of a measure with its unit; "never" or "none" for INFINITY. */
+/* A value of a measure with its unit; "never" or "inf" for INFINITY. */
 const char *gg_measure_text(gg_arena *arena, gg_measure measure, double value);
 
 #endif

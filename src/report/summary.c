@@ -61,18 +61,19 @@ static void append_plot(const gg_ranking *ranking, int width, GString *text) {
     gg_decades decades = gg_curves_decades(curves, count);
     int step = (decades.high - decades.low + 5) / 6, steps = (decades.high - decades.low + step - 1) / step;
     int rows_per_step = (PLOT_ROWS - 1) / steps;
+    int last_row = ((decades.high - decades.low) * rows_per_step + step - 1) / step;
     char *canvas = memset(gg_arena_alloc(arena, PLOT_ROWS, (size_t)columns), ' ', PLOT_ROWS * (size_t)columns);
     for (int c = count - 1; c >= 0; c--)
         for (int k = 0; k < curves[c].points; k++) {
             double error = curves[c].error[k].median, row = (decades.high - log10(error)) * rows_per_step / step;
             if (isfinite(error) && row > -0.5)
-                canvas[lround(fmin(row, PLOT_ROWS - 1)) * columns + lround(curves[c].x[k] / end_s * (columns - 1))] =
+                canvas[lround(fmin(row, last_row)) * columns + lround(curves[c].x[k] / end_s * (columns - 1))] =
                     marks[c];
         }
     int seeds = MIN(ranking->results->repeats, MOST_SEEDS);
     g_string_append_printf(text, "\n%*s", PLOT_MARGIN, "error");
     g_string_append(text, seeds > 1 ? gg_arena_printf(arena, " (median of %d seeds)\n", seeds) : "\n");
-    for (int row = 0; row < PLOT_ROWS; row++) {
+    for (int row = 0; row <= last_row; row++) {
         const char *tick = gg_arena_printf(arena, "1e%d", decades.high - row / rows_per_step * step);
         g_string_append_printf(text, "%*s |%.*s", PLOT_MARGIN, row % rows_per_step ? "" : tick, columns,
                                canvas + row * columns);

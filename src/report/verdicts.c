@@ -100,7 +100,7 @@ static int competing_axis(const gg_archive *results) {
     int axis = -1;
     for (int a = 0; a < results->axis_count; a++)
         if (results->axes[a].count > 1 && !results->axes[a].numbers &&
-            (axis < 0 || strcmp(results->axes[a].key, "variant") == 0))
+            (axis < 0 || (results->has_variants && a + 1 == results->axis_count)))
             axis = a;
     return axis;
 }

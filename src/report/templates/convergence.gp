@@ -5,11 +5,11 @@ set bmargin at screen (legend + 50) / height
 if (legend) { set key at screen 0.5, legend / height center top vertical maxrows key_rows } else { unset key }
 
 set xlabel x_label noenhanced
-if (x_log) { set logscale x } else { set xrange [0:*] }
+if (x_log) { set logscale x; set autoscale xfix } else { set xrange [0:*] }
 set ylabel 'Error'
 set logscale y
 set format y '10^{%T}'
-set yrange [10.0**(lowest_decade - 0.5):10.0**highest_decade]
+set yrange [10.0**(lowest_decade - 0.25):10.0**highest_decade]
 set ytics 10**ceil((highest_decade - lowest_decade) / 9.0)
 unset mytics
 top = 10.0**(highest_decade + 1)

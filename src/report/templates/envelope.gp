@@ -5,7 +5,7 @@ width = panels > 1 ? 760 : 480
 height = 300 * rows
 set logscale xy
 set format xy '10^{%T}'
-set xrange [1:*]
+set xrange [1:*] noextend
 set xlabel 'Rounds'
 set ylabel '|x − limit|' noenhanced
 set key inside bottom left width 0

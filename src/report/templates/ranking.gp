@@ -1,7 +1,7 @@
 panels = words(measures)
 margin = 20 + 6.6 * name_length
 width = margin + (panels > 1 ? 540 : 340)
-height = 70 + 20 * |names|
+height = 66 + 20 * |names|
 unset key
 set yrange [|names| + 0.6:0.4]
 set ytics scale 0 noenhanced
@@ -33,8 +33,9 @@ do for [p = 1:panels] {
     set ytics ('' 1)
     plot data using (score(p, 'low', NaN)):(row(p)):(score(p, 'high', edge) - score(p, 'low', NaN)):(0) \
              with vectors nohead lw 4 lc rgb '#9CC8E2', \
-         data using (missed(p) ? edge : score(p, 'median', NaN)):(row(p)):(missed(p) ? 0.001 : 0.7) \
-             :ytic(column('row') <= |names| && p == 1 ? names[int(column('row'))] : '') with points ls 1 ps variable, \
-         data using (missed(p) ? edge : NaN):(row(p)):('not reached') with labels right textcolor rgb colours[2]
+         data using (missed(p) ? edge : score(p, 'median', NaN)):(row(p)):(missed(p) ? 2 : 7) \
+             :ytic(column('row') <= |names| && p == 1 ? names[int(column('row'))] : '') \
+             with points pt variable ps 0.7 lc rgb colours[1], \
+         data using (missed(p) ? edge : NaN):(row(p)):('not reached') with labels right offset -1, 0 font ',9'
 }
 unset multiplot

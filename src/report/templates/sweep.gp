@@ -22,7 +22,7 @@ if (y_log) {
     set yrange [y_least / pad / y_unit:top]
     if (y_least / y_unit < 1e-3) { set format y '10^{%T}' }
 } else {
-    top = 1.1 * y_most / y_unit
+    top = 1.15 * y_most / y_unit
     set yrange [0:top]
 }
 x(i) = of('series', i, 'x') / x_unit
@@ -31,5 +31,5 @@ y(name, instead) = finite(name, instead * y_unit) / y_unit
 plot for [i = 1:|names|] data using (x(i)):(y('low', NaN)):(0):(y('high', top) - y('low', NaN)) \
          with vectors nohead lw 1.2 lc rgb colours[i] notitle, \
      for [i = 1:|names|] data using (x(i)):(y('median', NaN)) with linespoints ls i title names[i], \
-     for [i = 1:|names|] data using (x(i)):(strcol('median') eq 'inf' ? top : NaN) \
-         with points pt 2 lw 1.8 lc rgb colours[i] notitle
+     for [i = 1:|names|] data using (x(i)):(strcol('median') eq 'inf' ? top : NaN):('×') \
+         with labels offset 0, 0.45 * (1 - i) font ',14' textcolor rgb colours[i] notitle

@@ -1,4 +1,5 @@
 /* Starting and ending a simulation. */
+#include <cblas.h>
 #include <math.h>
 
 #include "base/error.h"
@@ -122,6 +123,7 @@ void gg_sim_finish(gg_sim *sim, gg_output *output) {
 }
 
 bool gg_simulate(gg_model *model, const gg_hooks *hooks, gg_output *output, gg_error *error) {
+    openblas_set_num_threads(1); /* its threaded routines overflow an actor's stack */
     gg_sim *sim = gg_network_open(&model->network, hooks->simgrid_arguments, error) ? start(model, hooks, error) : NULL;
     if (!sim)
         return false;

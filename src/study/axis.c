@@ -150,25 +150,27 @@ static bool joined_by_comma(const gg_node *left, const gg_node *right) {
            right->column == left->column + (int)digits + 1;
 }
 
-/* YAML reads [0,05] as two values and [1,5, 2,5] as four, where their writer meant one and two. */
-static const gg_node *find_decimal_comma(const gg_node *list) {
+/* YAML reads [0,05] as two values and [1,5, 2,5] as four, where their writer meant one and two.
+ * Returns the position of the value before such a comma, or -1. */
+static int find_decimal_comma(const gg_node *list) {
     bool paired = list->count >= 4 && list->count % 2 == 0;
     for (int i = 1; i < list->count; i++) {
         const char *text = list->items[i]->text;
         bool joined = joined_by_comma(list->items[i - 1], list->items[i]);
         if (joined && text[0] == '0' && g_ascii_isdigit(text[1]))
-            return list->items[i - 1];
+            return i - 1;
         paired &= joined == (i % 2 == 1) && list->items[i]->line == list->items[0]->line;
     }
-    return paired ? list->items[0] : NULL;
+    return paired ? 0 : -1;
 }
 
 static bool read_list(gg_setup *setup, const gg_node *node, gg_axis *axis) {
     if (gg_node_is_empty(node) || (node->kind != GG_NODE_SCALAR && node->count == 0))
         return gg_setup_reject_at(setup, node, "%s has no values; give a list, such as [1, 2], or a range", axis->path);
-    if (find_decimal_comma(node))
+    int comma = find_decimal_comma(node);
+    if (comma >= 0)
         return gg_setup_reject_at(
-            setup, find_decimal_comma(node),
+            setup, node->items[comma],
             "this comma separates two values; write decimals with a point, and put a space after each comma");
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (int i = 0; i < node->count; i++) {

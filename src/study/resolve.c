@@ -152,15 +152,22 @@ bool gg_resolve(const gg_study *study, const gg_survey *survey, gg_resolved *res
     return resolved->fingerprint != NULL;
 }
 
-/* The linker puts this at the start of the object that holds this code. */
-extern const ElfW(Ehdr) elf_header __asm__("__ehdr_start") __attribute__((visibility("hidden")));
+/* Hashes the notes, among them the build ID, if this is the object that holds our code. */
+static int hash_notes(struct dl_phdr_info *object, size_t size, void *checksum) {
+    (void)size;
+    const ElfW(Phdr) *first = object->dlpi_phdr, *end = first + object->dlpi_phnum;
+    bool ours = false;
+    for (const ElfW(Phdr) *segment = first; segment < end; segment++)
+        ours |= (uintptr_t)hash_notes - (object->dlpi_addr + segment->p_vaddr) < segment->p_memsz;
+    for (const ElfW(Phdr) *segment = first; ours && segment < end; segment++)
+        if (segment->p_type == PT_NOTE)
+            g_checksum_update(checksum, (const guchar *)(object->dlpi_addr + segment->p_vaddr),
+                              (gssize)segment->p_memsz);
+    return ours;
+}
 
 char *gg_build_identity(void) {
-    const char *start = (const char *)&elf_header;
-    const ElfW(Phdr) *segments = (const void *)(start + elf_header.e_phoff);
     g_autoptr(GChecksum) notes = g_checksum_new(G_CHECKSUM_SHA256);
-    for (int i = 0; i < elf_header.e_phnum; i++)
-        if (segments[i].p_type == PT_NOTE) /* one of them is the build ID */
-            g_checksum_update(notes, (const guchar *)start + segments[i].p_offset, (gssize)segments[i].p_filesz);
+    dl_iterate_phdr(hash_notes, notes);
     return g_strndup(g_checksum_get_string(notes), 16);
 }

@@ -64,16 +64,11 @@ static igraph_error_t make(igraph_t *graph, gg_recipe recipe) {
                                     IGRAPH_BARABASI_PSUMTREE, NULL);
     case GG_FAMILY_GEOMETRIC:
         return igraph_grg_game(graph, n, recipe.real, false, NULL, NULL);
+    case GG_FAMILY_ERDOS_RENYI:
 #if IGRAPH_VERSION_MAJOR >= 1
-    case GG_FAMILY_ERDOS_RENYI:
         return igraph_erdos_renyi_game_gnp(graph, n, recipe.real, recipe.directed, IGRAPH_SIMPLE_SW, false);
-    case GG_FAMILY_SMALL_WORLD:
-        return igraph_watts_strogatz_game(graph, 1, n, recipe.count / 2, recipe.real, IGRAPH_SIMPLE_SW);
 #else
-    case GG_FAMILY_ERDOS_RENYI:
         return igraph_erdos_renyi_game_gnp(graph, n, recipe.real, recipe.directed, false);
-    case GG_FAMILY_SMALL_WORLD:
-        return igraph_watts_strogatz_game(graph, 1, n, recipe.count / 2, recipe.real, false, false);
 #endif
     }
     return IGRAPH_EINVAL;

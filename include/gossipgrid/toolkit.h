@@ -7,6 +7,8 @@
 
 GG_BEGIN_C
 
+#define GG_TRACKER_MEMORY 3.0
+
 /* The step of round k is scale (log max(k, e))^log_power / (k + offset)^power, with a scale per block. */
 typedef struct gg_step {
     const gg_node *given;
@@ -19,7 +21,12 @@ typedef struct gg_step {
      * optimum none is, so all agents take equal steps there and their costs count equally. */
     const gg_curvature *at_start;
     double calm[GG_MAX_BLOCKS];
-    bool guarded; /* a noisy step that leaves the feasible set is halved */
+    /* A tracker remembers old, steep gradients, so it needs the short step for longer. Set either of these before
+     * gg_step_setup. With `tracks`, the memory is GG_TRACKER_MEMORY lags over the rule's value. */
+    bool tracks;
+    double memory_rounds; /* in which a remembered curvature fades by a factor e */
+    double *steepest;     /* per agent and block: the curvature that it remembers */
+    bool guarded;         /* a noisy step that leaves the feasible set is halved */
     struct gg_step_memo *memo;
 } gg_step;
 
@@ -52,7 +59,7 @@ GG_API void gg_step_describe(const void *settings, const gg_team *team, gg_outpu
 /* Rules that several algorithms follow: for x <- W x - step g, and for a direction that tracks the mean gradient. */
 GG_API gg_step_rule gg_rule_dgd, gg_rule_tracking;
 
-/* By how many rounds a neighbour's value may be out of date: 1 on a synchronous network without loss. */
+/* By how many rounds a neighbour's value may be out of date: 1 in a synchronous run. */
 GG_API double gg_team_lag(const gg_team *team);
 
 /* What stands in for a message that has not come. */

@@ -20,7 +20,7 @@ static double *waiting(const gg_agent *agent) {
 static const gg_key keys[] = {{GG_STEP_KEY(ad_psgd)}, {GG_LOCAL_STEPS_KEY(ad_psgd)}, {0}};
 
 static double round_trip(const gg_team *team) {
-    return team->asynchronous ? 2 * team->delay_rounds + 1 : 1;
+    return team->asynchronous ? 2 * gg_team_lag(team) + 1 : 1;
 }
 
 /* The steps taken during one exchange add up to 1 / (2 L). */

@@ -27,16 +27,17 @@ static double rule(const gg_team *team, double condition) {
     return 1;
 }
 
-/* With this penalty ADMM averages in about 1 / sqrt(lambda_2) rounds, and x has to move more slowly than that. */
+/* With this penalty ADMM averages in about 1 / sqrt(lambda_2) rounds, and x may move about as fast. */
 static bool setup(gg_setup *setup, void *settings, const gg_team *team, gg_layout *layout) {
     admm_tracking *s = settings;
     double speed = sqrt(fmin(1, gg_team_connectivity(team)));
     if (isnan(s->penalty))
         s->penalty = 1 / (speed * fmax(1, (double)team->graph->arcs / team->graph->nodes));
     if (isnan(s->gain))
-        s->gain = 0.5 * speed / gg_team_lag(team);
+        s->gain = fmin(1, (team->lossy ? 0.75 : 1.5) * speed / gg_team_lag(team));
     layout->state = VECTORS * team->problem->size;
     layout->message = layout->state_per_in = 2 * team->problem->size;
+    s->step.memory_rounds = GG_TRACKER_MEMORY / s->gain;
     return gg_step_setup(setup, &s->step, team, rule, layout);
 }
 

@@ -28,11 +28,15 @@ static double rule(const gg_team *team, double condition) {
 
 static bool setup(gg_setup *setup, void *settings, const gg_team *team, gg_layout *layout) {
     asy_sonata *s = settings;
+    if (team->crashes)
+        gg_setup_note(setup, "asy-sonata stays exact only if every agent and link that goes down comes back; "
+                             "admm-tracking and mf-dpgm do not need that");
     s->pace = gg_push_pace(team);
     layout->state = VECTORS * team->problem->size;
     layout->state_per_out = team->problem->size;
     layout->message = 2 * team->problem->size;
     gg_inbox_setup(setup, &s->inbox, team, layout->message, layout);
+    s->step.tracks = true;
     return gg_step_setup(setup, &s->step, team, rule, layout);
 }
 

@@ -16,7 +16,7 @@ static const gg_key keys[] = {{GG_STEP_KEY(centralized)}, {GG_LOCAL_STEPS_KEY(ce
 /* Half of the limit 2 / L, and less where moves may be out of date. */
 static double rule(const gg_team *team, double condition) {
     (void)condition;
-    return team->asynchronous || team->lossy ? 0.25 : 1;
+    return (team->asynchronous ? 0.5 : 1) * (team->lossy ? 0.5 : 1) / gg_team_lag(team);
 }
 
 static bool setup(gg_setup *setup, void *settings, const gg_team *team, gg_layout *layout) {

@@ -26,6 +26,7 @@ static bool setup(gg_setup *setup, void *settings, const gg_team *team, gg_layou
     layout->state = VECTORS * team->problem->size;
     layout->message = 2 * team->problem->size;
     gg_inbox_setup(setup, &s->inbox, team, team->problem->size, layout);
+    s->step.tracks = true;
     return gg_step_setup(setup, &s->step, team, rule, layout);
 }
 

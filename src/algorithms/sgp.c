@@ -4,6 +4,7 @@
 typedef struct sgp {
     gg_step step;
     double pace;
+    double lightest; /* an automatic step treats a smaller weight as this */
 } sgp;
 
 /* The state is a gradient, then the mass (u, w) that is held, then the mass that each recipient gets. */
@@ -17,12 +18,15 @@ static double *pushed(const gg_agent *agent) {
 
 static const gg_key keys[] = {{GG_STEP_KEY(sgp)}, {GG_LOCAL_STEPS_KEY(sgp)}, {0}};
 
+/* On a changing graph an agent may hear nothing for many rounds, so its weight has no lower bound. */
+static const double LIGHTEST_WHEN_CHANGING = 1.0 / 16;
+
 /* An agent's x moves by step / w, so the lightest agent sets the limit. */
 static double rule(const gg_team *team, double condition) {
     (void)condition;
     double least, most;
     gg_push_extremes(team, &least, &most);
-    return least * gg_push_pace(team) / (team->changing ? 16 : 2);
+    return least * gg_push_pace(team) * (team->changing ? LIGHTEST_WHEN_CHANGING : 0.5);
 }
 
 static bool setup(gg_setup *setup, void *settings, const gg_team *team, gg_layout *layout) {
@@ -30,7 +34,9 @@ static bool setup(gg_setup *setup, void *settings, const gg_team *team, gg_layou
     s->pace = gg_push_pace(team);
     layout->message = team->problem->size + 1;
     layout->state = team->problem->size + 2 * layout->message;
-    return gg_step_setup(setup, &s->step, team, rule, layout);
+    bool ready = gg_step_setup(setup, &s->step, team, rule, layout);
+    s->lightest = s->step.automatic && team->changing ? LIGHTEST_WHEN_CHANGING : 0;
+    return ready;
 }
 
 static void start(gg_agent *agent) {
@@ -44,7 +50,7 @@ static void compute(gg_agent *agent) {
     gg_vector_copy(agent->size, agent->x, x);
     for (int64_t taken = 0; taken < s->step.local_steps; taken++) {
         gg_agent_gradient(agent, x, gradient);
-        gg_vector_scale(agent->size, 1 / w, gradient, gradient);
+        gg_vector_scale(agent->size, 1 / (w > s->lightest ? w : s->lightest), gradient, gradient);
         gg_step_take(&s->step, agent, gradient, x);
     }
     gg_vector_scale(agent->size, w, x, u);

@@ -7,7 +7,7 @@
 enum { SETTLING_ROUNDS = 100 };
 
 double gg_push_pace(const gg_team *team) {
-    return team->asynchronous ? 1 / fmax(1, team->delay_rounds) : 1;
+    return 1 / gg_team_lag(team);
 }
 
 gg_shares gg_push_shares(const gg_agent *agent, double pace) {

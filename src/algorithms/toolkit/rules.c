@@ -4,12 +4,12 @@
 #include "gossipgrid/toolkit.h"
 
 double gg_team_lag(const gg_team *team) {
-    return (team->asynchronous ? fmax(1, team->delay_rounds) : 1) * (team->lossy ? 2 : 1);
+    return team->asynchronous ? fmax(1, team->delay_rounds) : 1;
 }
 
 /* Whether every round applies the same symmetric matrix, so that its eigenvalues decide stability. */
 static bool is_orderly(const gg_team *team) {
-    return team->mixing->symmetric && !team->changing && gg_team_lag(team) == 1;
+    return team->mixing->symmetric && !team->changing && !team->asynchronous && !team->lossy;
 }
 
 /* Half of the limit 1 + lambda_min. Where eigenvalues do not decide, half of 2 min W_ii, which holds for any delays. */
@@ -27,14 +27,15 @@ double gg_rule_dgd(const gg_team *team, double condition) {
 
 /* An eigenvalue w of W gives the modes (z - w)^2 = a (1 - z), with a = step x curvature. For real w they are stable
  * below a = (1 + w)^2 / 2, and the slowest decays by (1 - w)^2 / a a round, against a / condition for the mean. For
- * complex w the limit is about (1 - |w|)^2 / |1 - w|. */
+ * complex w the limit is about (1 - |w|)^2 / |1 - w|. Averaging with old values slows the mean and the
+ * disagreement alike, so the step need not shrink with the delay. */
 double gg_rule_tracking(const gg_team *team, double condition) {
     if (team->graph->nodes == 1)
         return 0.5;
     gg_spectrum spectrum = gg_team_spectrum(team);
-    double gap = 1 - spectrum.rate, lag = gg_team_lag(team);
+    double gap = 1 - spectrum.rate, margin = fmin(1, 1 + spectrum.smallest);
+    double safety = (team->asynchronous ? 2 : 1) * (team->lossy ? 2 : 1);
     if (team->graph->directed || team->changing)
-        return fmin(0.125, pow(gap, 1.5) / 2) / lag;
-    double margin = fmin(1, 1 + spectrum.smallest);
-    return margin > 1e-9 ? fmin(margin * margin / 4, (1 - spectrum.second) * sqrt(condition)) / lag : 0;
+        return fmin(0.125, pow(gap, 1.5) / 2) / safety;
+    return margin > 1e-9 ? fmin(margin * margin / 4, (1 - spectrum.second) * sqrt(condition)) / safety : 0;
 }

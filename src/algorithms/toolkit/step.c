@@ -48,6 +48,8 @@ static double choose_scale(gg_step *step, const gg_team *team, gg_step_rule *rul
     double largest = fmax(optimum, start * (step->at_start ? step->calm[b] : 1));
     double condition = smallest > 0 ? fmax(1, largest / smallest) : ASSUMED_CONDITION;
     double factor = rule(team, condition);
+    if (step->tracks)
+        step->memory_rounds = fmax(step->memory_rounds, GG_TRACKER_MEMORY * gg_team_lag(team) / factor);
     step->scale[b] = factor / (largest > 0 ? largest : 1) / (double)step->local_steps;
     return condition / factor;
 }
@@ -56,6 +58,7 @@ static bool choose_schedule(gg_setup *setup, gg_step *step, const gg_team *team,
     const gg_problem *problem = team->problem;
     bool sampled = problem->traits & GG_PROBLEM_SAMPLED;
     step->at_start = sampled ? NULL : team->at_start; /* steps that followed a noisy curvature would be biased */
+    step->steepest = GG_NEW(setup, double, problem->agents * problem->blocks);
     step->guarded = sampled && problem->kind->feasible;
     double settling_rounds = 0;
     for (int b = 0; b < problem->blocks; b++) {
@@ -67,7 +70,7 @@ static bool choose_schedule(gg_setup *setup, gg_step *step, const gg_team *team,
     }
     if (sampled || step->always_decays) {
         step->power = AUTO_POWER;
-        step->offset = ceil(CLAMP(settling_rounds, 10, 10000));
+        step->offset = ceil(CLAMP(settling_rounds * gg_team_lag(team), 10, 10000));
         gg_vector_scale(problem->blocks, pow(1 + step->offset, step->power), step->scale, step->scale);
     }
     return true;
@@ -96,13 +99,22 @@ double gg_step_size(const gg_step *step, int64_t round, int block) {
     return step->scale[block] * memo->decay;
 }
 
+/* The share of the full step that the agent's recent curvature allows. */
+static double caution(const gg_step *step, const gg_agent *agent, int b) {
+    double calm = step->calm[b] * step->at_start[agent->id].largest[b];
+    double *steepest = &step->steepest[agent->id * agent->problem->blocks + b];
+    if (*steepest <= calm && agent->curvature[b] <= calm)
+        return 1;
+    *steepest = MAX(agent->curvature[b], *steepest * step->memory_rounds / (1 + step->memory_rounds));
+    return calm > 0 && *steepest > calm ? calm / *steepest : 1;
+}
+
 static void move(const gg_step *step, const gg_agent *agent, double share, const double *direction, double *point) {
     const int *start = agent->problem->block_start;
     for (int b = 0; b < agent->problem->blocks; b++) {
         double size = share * gg_step_size(step, agent->round, b);
-        double calm = step->at_start ? step->calm[b] * step->at_start[agent->id].largest[b] : 0;
-        if (calm > 0 && agent->curvature[b] > calm)
-            size *= calm / agent->curvature[b];
+        if (step->at_start)
+            size *= caution(step, agent, b);
         gg_vector_add(start[b + 1] - start[b], -size, direction + start[b], point + start[b]);
     }
 }

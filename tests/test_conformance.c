@@ -1,0 +1,148 @@
+/* Every algorithm on every problem that it accepts, and on every kind of bad network. */
+#include "algorithms/registry.h"
+#include "problems/registry.h"
+#include "support/support.h"
+
+static const char SMALL[] =
+    "{topology: {kind: edges, edges: [[0, 1], [1, 2], [2, 3], [3, 0], [0, 2]]}, problem: {kind: "
+    "least-squares, rows: 80, dimension: 3, condition: 2}, network: {latency: 2ms}}";
+
+static bool is_among(const char *name, const char *const *names) {
+    return g_strv_contains(names, name);
+}
+
+/* With a constant step these reach the optimum itself, and the others a neighbourhood of it. */
+static bool is_exact(const gg_algorithm *algorithm) {
+    return !is_among(algorithm->name, LIST("gossip", "dsa", "dgd", "sgp", "ad-psgd", "choco-sgd"));
+}
+
+static const char *kind_of(const gg_algorithm *algorithm) {
+    return TEXT("algorithm.kind=%s", algorithm->name);
+}
+
+static double share_left(test_run run) {
+    return fact(run.facts, "error") / fact(run.facts, "start_error");
+}
+
+#define CHECK_LEFT(run, bound, algorithm, where)                                                                      \
+    CHECK_THAT(share_left(run) <= (bound), "%s, %s: %s after %g rounds with %g of the error left", (algorithm)->name, \
+               where, status_of(run), fact((run).facts, "rounds"), share_left(run))
+
+/* Agents whose own optima are close enough for a neighbourhood of the team's to be progress. */
+static const char *keys_for(const char *problem) {
+    static const char *const keys[][2] = {
+        {"consensus", "values: [9, 11, 10, 12]"}, {"logistic", "dimension: 2"}, {"td0", "discount: 0.5"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
+        if (strcmp(keys[i][0], problem) == 0)
+            return keys[i][1];
+    return "";
+}
+
+TEST(every_algorithm_solves_every_problem_with_its_automatic_step) {
+    for (const gg_algorithm *const *algorithm = gg_algorithms(); *algorithm; algorithm++)
+        for (const gg_problem_kind *const *problem = gg_problems(); *problem; problem++) {
+            const char *name = (*problem)->name, *section = TEXT("problem={kind: %s, %s}", name, keys_for(name));
+            bool drift = strcmp(name, "td0") == 0;
+            if (drift && (*algorithm)->needs & GG_NEEDS_GRADIENT) {
+                CHECK_CONTAINS(REFUSAL_OF(SMALL, section, kind_of(*algorithm)), "gradient");
+                continue;
+            }
+            /* HVAC is so badly scaled that first-order methods take far longer than a test may. */
+            double bound = is_exact(*algorithm) && !drift && strcmp(name, "hvac") != 0 ? 1e-12 : 0.05;
+            const char *stop = TEXT("stop={relative_error: %g, rounds: 20000}", bound);
+            test_run run = RUN_OF(SMALL, section, kind_of(*algorithm), stop);
+            CHECK_LEFT(run, bound, *algorithm, name);
+        }
+}
+
+TEST(every_algorithm_averages_out_sampling_noise) {
+    const char *const *problems = LIST("problem.batch=2", "problem={kind: logistic, batch: 4}",
+                                       "problem={kind: consensus, values: [1, 2, 3, 4], noise: 3}");
+    for (const gg_algorithm *const *algorithm = gg_algorithms(); *algorithm; algorithm++)
+        for (const char *const *problem = problems; *problem; problem++) {
+            test_run run = RUN_OF(SMALL, *problem, kind_of(*algorithm), "stop={error: none, rounds: 2000}");
+            CHECK_LEFT(run, 0.02, *algorithm, *problem);
+        }
+}
+
+TEST(every_algorithm_works_for_one_and_two_agents) {
+    for (const gg_algorithm *const *algorithm = gg_algorithms(); *algorithm; algorithm++)
+        for (const char *const *team = LIST("topology={agents: 1}", "topology={agents: 2}"); *team; team++)
+            for (const char *const *problem = LIST("problem.kind=least-squares", "problem={kind: mf-lqr}"); *problem;
+                 problem++) {
+                double bound = is_exact(*algorithm) ? 1e-10 : 0.05;
+                test_run run =
+                    RUN_OF(SMALL, *team, *problem, kind_of(*algorithm), TEXT("stop.relative_error=%g", bound));
+                CHECK_LEFT(run, bound, *algorithm, *team);
+            }
+}
+
+TEST(directed_and_changing_graphs_are_solved_or_refused) {
+    static const struct {
+        const char *topology;
+        unsigned lacks;
+    } graphs[] = {
+        {"{kind: edges, directed: true, edges: [[0, 1], [1, 2], [2, 3], [3, 0], [0, 2]]}",
+         GG_NEEDS_UNDIRECTED | (GG_NEEDS_DOUBLY_STOCHASTIC & ~GG_NEEDS_MIXING)},
+        {"{kind: one-peer-exponential, agents: 4}", GG_NEEDS_UNDIRECTED | GG_NEEDS_FIXED_GRAPH},
+        {"{kind: random-peer, agents: 4, exchange: pair}", GG_NEEDS_FIXED_GRAPH},
+        {"{kind: sequence, graphs: [[[0, 1], [2, 3]], [[1, 2]]]}", GG_NEEDS_FIXED_GRAPH},
+    };
+    for (const gg_algorithm *const *algorithm = gg_algorithms(); *algorithm; algorithm++)
+        for (size_t g = 0; g < G_N_ELEMENTS(graphs) && !((*algorithm)->traits & GG_SERVER); g++) {
+            const char *topology = TEXT("topology=%s", graphs[g].topology);
+            if ((*algorithm)->needs & graphs[g].lacks) {
+                CHECK_CONTAINS(REFUSAL_OF(SMALL, topology, kind_of(*algorithm)), (*algorithm)->name);
+                continue;
+            }
+            double bound = is_exact(*algorithm) ? 1e-12 : 0.05;
+            test_run run = RUN_OF(SMALL, topology, kind_of(*algorithm), TEXT("stop.relative_error=%g", bound));
+            CHECK_LEFT(run, bound, *algorithm, topology);
+        }
+}
+
+/* Outside its theory an algorithm may fail, but the run ends, says so beforehand, and accounts for its messages. */
+TEST(bad_networks_run_and_the_robust_stay_exact) {
+    static const struct {
+        const char *trouble;
+        unsigned covered_by;
+    } networks[] = {
+        {"network.loss=0.2", GG_COVERS_LOSS},
+        {"schedule.kind=async", GG_COVERS_ASYNCHRONY},
+        {"faults=[{agent: 1, from: 20ms}]"},
+        {"faults=[{agent: 0, from: 20ms, until: 90ms, restart: blank}, {edge: [1, 2], from: 5ms, until: 50ms}]"},
+        {"algorithm.compression={kind: quantize, bits: 6}"},
+    };
+    for (const gg_algorithm *const *algorithm = gg_algorithms(); *algorithm; algorithm++)
+        for (size_t n = 0; n < G_N_ELEMENTS(networks); n++) {
+            const char *trouble = networks[n].trouble;
+            if ((*algorithm)->traits & GG_SERVER && strstr(trouble, "edge"))
+                trouble = "faults=[{agent: 0, from: 20ms, until: 90ms, restart: blank}]";
+            test_run run = RUN_OF(SMALL, trouble, kind_of(*algorithm), "compute.jitter=0.3",
+                                  "stop={relative_error: 1e-14, rounds: 3000}");
+            CHECK(is_among(status_of(run), LIST("converged", "limit", "stalled", "diverged")));
+            CHECK(fact(run.facts, "messages") ==
+                  fact(run.facts, "delivered") + fact(run.facts, "dropped") + fact(run.facts, "in_flight"));
+            if ((*algorithm)->traits & networks[n].covered_by)
+                CHECK_LEFT(run, is_exact(*algorithm) ? 1e-14 : 0.05, *algorithm, trouble);
+            else if (networks[n].covered_by)
+                CHECK_CONTAINS(run.notes, (*algorithm)->name);
+        }
+}
+
+TEST(a_step_that_is_too_long_diverges_with_advice) {
+    for (const gg_algorithm *const *algorithm = gg_algorithms(); *algorithm; algorithm++) {
+        if (g_str_has_prefix((*algorithm)->name, "mf-dpgm"))
+            continue;
+        test_run run = RUN_OF(SMALL, kind_of(*algorithm), "algorithm.step=100");
+        CHECK_CONTAINS(status_of(run), "diverged");
+        CHECK_CONTAINS(json_string_value(json_object_get(run.facts, "advice")), (*algorithm)->divergence_advice);
+    }
+}
+
+TEST(settling_away_from_the_optimum_is_reported) {
+    test_run biased = RUN_OF(SMALL, "algorithm.kind=dgd"), exact = RUN_OF(SMALL, "algorithm.kind=extra");
+    CHECK_CONTAINS(status_of(biased), "stalled");
+    CHECK(json_is_true(json_object_get(biased.facts, "settled_away")));
+    CHECK(json_is_false(json_object_get(exact.facts, "settled_away")));
+}

@@ -158,7 +158,7 @@ TEST(a_stored_folder_of_format_1_still_opens) {
     CHECK(gg_results_count(results) == 2 && !g_strcmp0(gg_results_setting(results, 1, "network.latency"), "30ms"));
     CHECK_NEAR(gg_facts_number(facts_of(results, 1), "time_s"), 3 * 0.032, 1e-9);
     CHECK_CONTAINS(KEEP(gg_results_summary(results, 0, NULL), gg_free), "30ms");
-    CHECK(gg_report(&(gg_options){.folder = in_scratch("old")}, NULL));
+    CHECK(gg_report(&(gg_options){.folder = in_scratch("old")}, NULL) && is_there("old/report.html"));
     CHECK(same_files("old/summary.csv", TEXT("%s/tests/cases/format-1/summary.csv", SOURCE_DIR)));
 }
 

@@ -49,8 +49,7 @@ TEST(each_row_has_its_cells_settings_and_hand_checked_time) {
     CHECK_NEAR(times.values[2], 10 * (0.001 + 0.020 + 0.001), 1e-9);
     CHECK(csv_column(csv, "error").values[3] == fact(json_file(in_scratch("r/runs/3/result.json")), "error"));
     SUCCEED("run", "r/scenario.yaml", "-o", "again", "--no-report");
-    CHECK(same_files("r/runs", "again/runs") && same_files("r/summary.csv", "again/summary.csv") &&
-          same_files("r/scenario.yaml", "again/scenario.yaml"));
+    CHECK(same_files("r", "again"));
 }
 
 TEST(a_bad_last_cell_stops_the_study_before_anything_is_written) {

@@ -114,6 +114,15 @@ static bool check_shard(const gg_options *options, gg_error *error) {
     return !(options->shards && options->single) || gg_fail(error, GG_BAD_INPUT, "choose one run or a shard, not both");
 }
 
+/* A resolved scenario keeps the name of the study that it repeats. */
+static char *name_of(const gg_study *study, const char *fingerprint) {
+    g_autoptr(json_t) beside =
+        strcmp(study->name, "scenario") == 0 ? gg_manifest_read(study->root->folder, &(gg_error){0}) : NULL;
+    const char *name = json_string_value(json_object_get(beside, "name"));
+    bool repeats = name && g_strcmp0(json_string_value(json_object_get(beside, "fingerprint")), fingerprint) == 0;
+    return g_utf8_make_valid(repeats ? name : study->name, -1);
+}
+
 bool gg_study_run(const gg_study *study, gg_error *error) {
     g_autoptr(gg_survey) survey = check_shard(&study->options, error) ? gg_survey_take(study, error) : NULL;
     if (!survey)
@@ -122,7 +131,7 @@ bool gg_study_run(const gg_study *study, gg_error *error) {
     gg_resolved resolved;
     if (!gg_resolve(study, survey, &resolved, error))
         return false;
-    g_autofree char *name = g_utf8_make_valid(study->name, -1);
+    g_autofree char *name = name_of(study, resolved.fingerprint);
     g_autofree char *build = gg_build_identity();
     g_autoptr(json_t) manifest = json_pack("{si ss ss ss ss}", "format", GG_FOLDER_FORMAT, "gossipgrid", GG_VERSION,
                                            "build", build, "name", name, "fingerprint", resolved.fingerprint);

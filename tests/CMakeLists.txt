@@ -18,3 +18,10 @@ foreach(suite ${suites})
   set_tests_properties(${name} PROPERTIES TIMEOUT 300)
 endforeach()
 add_dependencies(gg_tests gg_baseline)
+add_dependencies(gg_tests race meeting traffic traffic_s4u)
+add_subdirectory(fuzz)
+
+# A sanitised library cannot be linked as users link it.
+if(NOT GG_SANITIZE)
+  add_test(NAME install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/check ${PROJECT_BINARY_DIR})
+endif()

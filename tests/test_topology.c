@@ -121,7 +121,11 @@ TEST(random_graphs_have_the_degrees_asked_for) {
     }
     double edges = graph_of("kind: erdos-renyi, agents: 200", NULL).topology->edges;
     CHECK(fabs(edges - 0.25 * 19900) < 4 * sqrt(0.25 * 0.75 * 19900));
-    CHECK(graph_of("kind: small-world, agents: 100, degree: 6", NULL).topology->edges == 300);
+    const gg_topology *world = graph_of("kind: small-world, agents: 100000", NULL).topology;
+    int moved = 0;
+    for (int e = 0; e < world->edges; e++)
+        moved += (world->to[e] - world->from[e] + 100000) % 100000 > 2;
+    CHECK(world->edges == 200000 && fabs(moved - 20000.0) < 4 * sqrt(0.1 * 0.9 * 200000));
     CHECK(graph_of("kind: scale-free, agents: 100", NULL).topology->edges == 1 + 2 * 98);
     CHECK(graph_of("kind: random-directed, probability: 0", NULL).topology->edges == 25);
 }

@@ -96,11 +96,11 @@ TEST(xml_loads_no_other_file) {
 }
 
 TEST(edge_lists_come_in_many_forms) {
-    for (const char *const *text =
-             LIST("0 1\n1 2\n2 3\n", "4\n0 1\n1 0\n1 2\n2 3", "1,2\r\n2,3\r\n3,4\r\n",
-                  "# c\n\n10\t20\n20\t30\n30\t40\n", "My network\nTarget;Source\n1;0\n2;1\n3;2\n",
-                  "0 1 {}\n1 2 {}\n2 3 {}\n", "From,To\nOslo,\"São Paulo\"\nSão Paulo,New York\nNew York,Rome\n",
-                  "0.0 1e0\n1.0 2e0\n2.0 3e0\n", "0 1 0.5\n1 2 0.5\n2 3 0.5\n", "0 1 0 0\n1 0 1 0\n0 1 0 1\n0 0 1 0\n");
+    for (const char *const *text = LIST(
+             "0 1\n1 2\n2 3\n", "4\n0 1\n1 0\n1 2\n2 3", "1,2\r\n2,3\r\n3,4\r\n", "# c\n\n10\t20\n20\t30\n30\t40\n",
+             "My network\nTarget;Source\n1;0\n2;1\n3;2\n", "a Zu\u0308rich\nZ\u00fcrich c\nc d\n",
+             "0 1 {}\n1 2 {}\n2 3 {}\n", "From,To\nOslo,\"São Paulo\"\nSão Paulo,New York\nNew York,Rome\n",
+             "0.0 1e0\n1.0 2e0\n2.0 3e0\n", "0 1 0.5\n1 2 0.5\n2 3 0.5\n", "0 1 0 0\n1 0 1 0\n0 1 0 1\n0 0 1 0\n");
          *text; text++) {
         test_graph graph = try_file(*text, "");
         CHECK_THAT(!strcmp(graph.refusal, "(accepted)") && !strcmp(edges_of(graph.topology), "0-1 1-2 2-3") &&
@@ -139,6 +139,7 @@ TEST(bad_files_are_refused_with_their_place) {
     static const char *const cases[][2] = {
         {"", "net: has no rows"},
         {"0 1\n1 2\n3\n", "net:3: an edge needs two nodes"},
+        {",1\n1,2\n2,3\n", "net:1: an edge needs two nodes"},
         {"0 1\n1 -2\n2 3\n", "net:2: column 2: found -2"},
         {"0 1\n1 2\n2 x\n", "net:3: column 2: found \"x\""},
         {"2\n0 1\n1 2\n", "net:1: this line gives 2 nodes"},

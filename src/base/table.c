@@ -107,7 +107,7 @@ typedef struct {
     uint32_t used;
     GArray *starts, *rows;
     gg_table_row row; /* the one being read */
-    int widest;       /* of the latest row, counting empty cells */
+    int padded_width; /* of the latest row, counting empty cells */
     bool in_row, decimal_comma;
 } splitter;
 
@@ -149,7 +149,7 @@ static void end_row(int terminator, void *context) {
     if (split->row.width == 0)
         return;
     g_array_append_val(split->rows, split->row);
-    split->widest = (int)(split->starts->len - split->row.first);
+    split->padded_width = (int)(split->starts->len - split->row.first);
 }
 
 static void split_lines(splitter *split, line_reader lines) {
@@ -195,6 +195,14 @@ static int usual_width(const gg_table *table) {
     return best;
 }
 
+/* As pandas writes ",0,1,2" over rows that begin with 0, 1, 2. */
+static bool repeats_row_labels(const gg_table *table, int row) {
+    bool repeats = !*gg_table_cell(table, row, 0) && table->row[row].width > 2;
+    for (int j = 1; repeats && j < table->row[row].width && row + j < table->rows; j++)
+        repeats = strcmp(gg_table_cell(table, row, j), gg_table_cell(table, row + j, 0)) == 0;
+    return repeats;
+}
+
 /* Whether a row near the top looks like the table's last row, and not like a title or a header. */
 static bool is_data(const gg_table *table, int row) {
     int width = table->row[row].width, numbers = 0, expected = 0, found = 0;
@@ -207,15 +215,13 @@ static bool is_data(const gg_table *table, int row) {
     }
     if (width != table->columns)
         return numbers == width || 2 * numbers > table->columns;
-    bool over_row_labels = !*gg_table_cell(table, row, 0) && *gg_table_cell(table, table->rows - 1, 0) &&
-                           strcmp(gg_table_cell(table, row, 1), gg_table_cell(table, row + 1, 0)) == 0;
-    return !over_row_labels && 2 * found >= expected;
+    return !repeats_row_labels(table, row) && 2 * found >= expected;
 }
 
-static void skip_titles(gg_table *table, int widest) {
+static void skip_titles(gg_table *table, int padded_width) {
     int first = 0, header = -1;
     for (; first + 1 < table->rows && !is_data(table, first); first++)
-        if (table->row[first].width >= table->columns && table->row[first].width <= MAX(widest, table->columns))
+        if (table->row[first].width >= table->columns && table->row[first].width <= MAX(padded_width, table->columns))
             header = first;
     if (header >= 0) {
         first = header + 1;
@@ -252,7 +258,7 @@ bool gg_table_parse(gg_arena *arena, const char *path, const char *text, size_t 
         .starts = &g_array_index(split.starts, uint32_t, 0),
     };
     table->columns = usual_width(table);
-    skip_titles(table, split.widest);
+    skip_titles(table, split.padded_width);
     return true;
 }
 

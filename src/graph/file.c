@@ -34,6 +34,14 @@ static bool looks_like_gml(const char *text) {
     return false;
 }
 
+/* Before the table is split. The margin is for titles and a header. */
+static bool has_too_many_rows(const char *text, size_t length) {
+    size_t rows = 0;
+    for (size_t k = 1; k < length; k++)
+        rows += (text[k] == '\n' || text[k] == '\r') && text[k - 1] != '\n' && text[k - 1] != '\r';
+    return rows > GG_MAX_EDGES + 1000;
+}
+
 static bool read_survey(gg_survey *survey, const char *text, size_t length) {
     gg_file_format format = (gg_file_format)survey->draft->settings.format;
     bool utf16_xml = length > 3 && (memcmp(text, "\xFF\xFE<", 3) == 0 || memcmp(text, "\xFE\xFF\0<", 4) == 0);
@@ -46,6 +54,8 @@ static bool read_survey(gg_survey *survey, const char *text, size_t length) {
         return gg_survey_gml(survey, text);
     if (format == GG_FORMAT_AUTO && text[blank] && strchr("{[", text[blank]))
         return gg_survey_fail(survey, 0, "looks like JSON; use GraphML, GML, an edge list or a square matrix");
+    if (has_too_many_rows(text, length))
+        return gg_survey_fail(survey, 0, "has more rows than the limit of %d edges", GG_MAX_EDGES);
     gg_table table;
     return gg_table_parse(survey->arena, survey->path, text, length, &table, survey->error) &&
            gg_survey_table(survey, &table, format);

@@ -100,6 +100,9 @@ static int site_in(gg_survey *survey, const gg_table *table, int row, int column
         return (int)((const double *)bsearch(&number, first, numbers->len, sizeof number, gg_compare_doubles) - first);
     }
     const char *name = gg_table_cell(table, row, column);
+    /* An accented letter can be one character or two. */
+    g_autofree char *composed = g_utf8_validate(name, -1, NULL) ? g_utf8_normalize(name, -1, G_NORMALIZE_NFC) : NULL;
+    name = composed ? composed : name;
     int place = GPOINTER_TO_INT(g_hash_table_lookup(survey->index, name)) - 1;
     return place >= 0 ? place : gg_survey_declare(survey, name, table->row[row].line);
 }
@@ -141,8 +144,6 @@ static bool read_edge_list(gg_survey *survey, const gg_table *table) {
     if (!table->has_header && table->row->width == 1)
         list.count = whole_number(table, 0, 0);
     list.first_row = list.count >= 0;
-    if (table->rows - list.first_row > GG_MAX_EDGES)
-        return gg_survey_fail(survey, 0, "has more edges than the limit of %d", GG_MAX_EDGES);
     gg_attribute *attributes = GG_ARENA_NEW(survey->arena, gg_attribute, MAX(table->columns, 3));
     if (!table->has_header)
         attributes[2] = gg_attribute_named("weight");

@@ -9,19 +9,49 @@
 /* Draws stop at whichever limit comes first. The work counts nodes and edges. */
 enum { MOST_DRAWS = 10000, MOST_WORK = 10000000 };
 
-static bool draw(gg_draft *draft, gg_recipe recipe, int attempt, GArray *pairs) {
+typedef bool generator(gg_recipe recipe, GArray *pairs, gg_error *error);
+
+static void *pair_key(int nodes, int a, int b) {
+    return GSIZE_TO_POINTER((gsize)MIN(a, b) * (gsize)nodes + (gsize)MAX(a, b));
+}
+
+/* Watts and Strogatz move only the far end of an edge. igraph moves both, which isolates agents in large graphs. */
+static bool generate_small_world(gg_recipe recipe, GArray *pairs, gg_error *error G_GNUC_UNUSED) {
+    enum { MOST_TRIES = 100 };
+    int n = recipe.nodes;
+    for (int hop = 1; hop <= recipe.count / 2; hop++)
+        gg_pairs_add_shift(pairs, n, hop);
+    gg_pair *first = &g_array_index(pairs, gg_pair, 0), *end = first + pairs->len;
+    g_autoptr(GHashTable) joined = g_hash_table_new(NULL, NULL);
+    for (gg_pair *pair = first; pair < end; pair++)
+        g_hash_table_add(joined, pair_key(n, pair->from, pair->to));
+    gg_random random = gg_random_at(recipe.seed, GG_RANDOM_GRAPH, 0, 0, 0);
+    for (gg_pair *pair = first; pair < end; pair++)
+        for (int tries = gg_random_uniform(&random) < recipe.real ? MOST_TRIES : 0; tries > 0; tries--) {
+            int to = gg_random_below(&random, n);
+            if (to != pair->from && g_hash_table_add(joined, pair_key(n, pair->from, to))) {
+                g_hash_table_remove(joined, pair_key(n, pair->from, pair->to));
+                pair->to = to;
+                break;
+            }
+        }
+    return true;
+}
+
+static bool draw(gg_draft *draft, generator *generate, gg_recipe recipe, int attempt, GArray *pairs) {
     gg_random random = gg_random_at(gg_setup_seed(draft->setup), GG_RANDOM_GRAPH, (uint64_t)attempt, 0, 0);
     recipe.nodes = draft->nodes;
     recipe.seed = gg_random_bits(&random);
-    return draft->nodes == 1 || gg_library_generate(recipe, pairs, draft->setup->binding->error);
+    return draft->nodes == 1 || generate(recipe, pairs, draft->setup->binding->error);
 }
 
-static bool draw_connected(gg_draft *draft, gg_recipe recipe, const char *key, const char *advice) {
+static bool draw_connected(gg_draft *draft, generator *generate, gg_recipe recipe, const char *key,
+                           const char *advice) {
     int attempt = 0;
     for (int64_t work = 0; attempt < MOST_DRAWS && (work < MOST_WORK || attempt < 5); attempt++) {
         g_autoptr(GArray) pairs = gg_pairs_new();
         g_autoptr(gg_arena) arena = gg_arena_new();
-        if (!draw(draft, recipe, attempt, pairs))
+        if (!draw(draft, generate, recipe, attempt, pairs))
             return false;
         gg_topology_assemble(arena, draft->nodes, recipe.directed, pairs, draft->topology, NULL);
         if (gg_graph_is_connected(&draft->topology->graph, NULL)) {
@@ -45,7 +75,7 @@ static bool draw_unless_hopeless(gg_draft *draft, gg_recipe recipe, double chanc
                                "never connected; %s",
                                key, gg_number_text(recipe.real).text, isolated, draft->nodes, advice);
     return gg_draft_fits(draft, chance_of_edge * n * (n - 1) / (recipe.directed ? 1 : 2)) &&
-           draw_connected(draft, recipe, key, advice);
+           draw_connected(draft, gg_library_generate, recipe, key, advice);
 }
 
 static bool build_erdos_renyi(gg_draft *draft) {
@@ -61,13 +91,15 @@ static bool build_geometric(gg_draft *draft) {
     return draw_unless_hopeless(draft, recipe, fmin(1, M_PI * recipe.real * recipe.real), "radius", enough);
 }
 
-static bool build_with_degree(gg_draft *draft, gg_recipe recipe, const char *advice) {
+static bool build_with_degree(gg_draft *draft, generator *generate, gg_recipe recipe, const char *advice) {
     int n = draft->nodes;
     if (recipe.count >= n && n > 2)
         gg_setup_note(draft->setup, "%d agents cannot have degree %d, so the graph is complete", n, recipe.count);
-    if (recipe.count >= n - 1)
+    if (recipe.count >= n - 1) {
         recipe = (gg_recipe){GG_FAMILY_COMPLETE, .count = n - 1};
-    return gg_draft_fits(draft, 0.5 * n * recipe.count) && draw_connected(draft, recipe, "degree", advice);
+        generate = gg_library_generate;
+    }
+    return gg_draft_fits(draft, 0.5 * n * recipe.count) && draw_connected(draft, generate, recipe, "degree", advice);
 }
 
 /* igraph's method stalls on dense graphs, so those are complements of sparse ones. They are always connected. */
@@ -75,7 +107,7 @@ static bool build_dense_regular(gg_draft *draft, int degree) {
     int n = draft->nodes;
     g_autoptr(GArray) absent = gg_pairs_new();
     if (!gg_draft_fits(draft, 0.5 * n * degree) ||
-        !draw(draft, (gg_recipe){GG_FAMILY_REGULAR, .count = n - 1 - degree}, 0, absent))
+        !draw(draft, gg_library_generate, (gg_recipe){GG_FAMILY_REGULAR, .count = n - 1 - degree}, 0, absent))
         return false;
     g_autoptr(gg_arena) scratch = gg_arena_new();
     gg_topology complement;
@@ -95,28 +127,29 @@ static bool build_regular(gg_draft *draft) {
                                degree);
     if (2 * degree >= n && degree < n - 1)
         return build_dense_regular(draft, degree);
-    return build_with_degree(draft, (gg_recipe){GG_FAMILY_REGULAR, .count = degree}, "raise degree to 3 or more");
+    return build_with_degree(draft, gg_library_generate, (gg_recipe){GG_FAMILY_REGULAR, .count = degree},
+                             "raise degree to 3 or more");
 }
 
 static bool build_small_world(gg_draft *draft) {
-    gg_recipe recipe = {GG_FAMILY_SMALL_WORLD, .count = (int)draft->settings.degree, .real = draft->settings.rewire};
+    gg_recipe recipe = {.count = (int)draft->settings.degree, .real = draft->settings.rewire};
     if (recipe.count % 2)
         return gg_setup_reject(draft->setup, "degree",
                                "degree is %d; it must be even, with half of the neighbours on each side", recipe.count);
-    return build_with_degree(draft, recipe, "raise degree or lower rewire");
+    return build_with_degree(draft, generate_small_world, recipe, "raise degree or lower rewire");
 }
 
 static bool build_scale_free(gg_draft *draft) {
     gg_recipe recipe = {GG_FAMILY_SCALE_FREE, .count = (int)MIN(draft->settings.attach, draft->nodes)};
     return gg_draft_fits(draft, (double)draft->nodes * recipe.count) &&
-           draw_connected(draft, recipe, "attach", "raise attach");
+           draw_connected(draft, gg_library_generate, recipe, "attach", "raise attach");
 }
 
 static bool build_random_directed(gg_draft *draft) {
     int n = draft->nodes;
     gg_recipe recipe = {GG_FAMILY_ERDOS_RENYI, .real = draft->settings.probability, .directed = true};
     g_autoptr(GArray) pairs = gg_pairs_new();
-    if (!gg_draft_fits(draft, n + recipe.real * n * (n - 1)) || !draw(draft, recipe, 0, pairs))
+    if (!gg_draft_fits(draft, n + recipe.real * n * (n - 1)) || !draw(draft, gg_library_generate, recipe, 0, pairs))
         return false;
     /* Sattolo's shuffle gives a single cycle through all agents. */
     gg_random random = gg_random_at(gg_setup_seed(draft->setup), GG_RANDOM_GRAPH, 0, 1, 0);
@@ -141,7 +174,7 @@ static const gg_key random_directed_keys[] = {{PROBABILITY_KEY}, {0}};
 static const gg_key regular_keys[] = {{DEGREE_KEY}, {0}};
 static const gg_key small_world_keys[] = {
     {DEGREE_KEY},
-    {GG_KEY(gg_graph_settings, rewire, REAL, "0.1", "The chance that each end of an edge moves to a random agent."),
+    {GG_KEY(gg_graph_settings, rewire, REAL, "0.1", "The chance that an edge's far end moves to a random agent."),
      .max = 1},
     {0},
 };

@@ -64,16 +64,11 @@ static igraph_error_t make(igraph_t *graph, gg_recipe recipe) {
                                     IGRAPH_BARABASI_PSUMTREE, NULL);
     case GG_FAMILY_GEOMETRIC:
         return igraph_grg_game(graph, n, recipe.real, false, NULL, NULL);
+    case GG_FAMILY_ERDOS_RENYI:
 #if IGRAPH_VERSION_MAJOR >= 1
-    case GG_FAMILY_ERDOS_RENYI:
         return igraph_erdos_renyi_game_gnp(graph, n, recipe.real, recipe.directed, IGRAPH_SIMPLE_SW, false);
-    case GG_FAMILY_SMALL_WORLD:
-        return igraph_watts_strogatz_game(graph, 1, n, recipe.count / 2, recipe.real, IGRAPH_SIMPLE_SW);
 #else
-    case GG_FAMILY_ERDOS_RENYI:
         return igraph_erdos_renyi_game_gnp(graph, n, recipe.real, recipe.directed, false);
-    case GG_FAMILY_SMALL_WORLD:
-        return igraph_watts_strogatz_game(graph, 1, n, recipe.count / 2, recipe.real, false, false);
 #endif
     }
     return IGRAPH_EINVAL;
@@ -109,19 +104,26 @@ bool gg_library_generate(gg_recipe recipe, GArray *pairs, gg_error *error) {
     return end_session(code, error);
 }
 
+static igraph_error_t create(igraph_t *graph, int nodes, bool directed, int edges, const int *from, const int *to) {
+    igraph_vector_int_t ends;
+    IGRAPH_CHECK(igraph_vector_int_init(&ends, 2L * edges));
+    for (int e = 0; e < edges; e++) {
+        VECTOR(ends)[2 * e] = from[e];
+        VECTOR(ends)[2 * e + 1] = to[e];
+    }
+    igraph_error_t code = igraph_create(graph, &ends, nodes, directed);
+    igraph_vector_int_destroy(&ends);
+    return code;
+}
+
 int gg_library_components(const gg_topology *topology, int *component, gg_error *error) {
     int nodes = topology->graph.nodes;
-    size_t end_count = 2 * (size_t)topology->edges;
-    g_autofree igraph_integer_t *ends = g_new(igraph_integer_t, end_count + 1);
-    for (int e = 0; e < topology->edges; e++) {
-        ends[2 * e] = topology->from[e];
-        ends[2 * e + 1] = topology->to[e];
-    }
-    igraph_vector_int_t end_vector = {ends, ends + end_count, ends + end_count}, membership = {0};
+    igraph_vector_int_t membership = {0};
     igraph_integer_t count = 0;
     igraph_t graph;
     begin_session();
-    igraph_error_t code = igraph_create(&graph, &end_vector, nodes, topology->graph.directed);
+    igraph_error_t code =
+        create(&graph, nodes, topology->graph.directed, topology->edges, topology->from, topology->to);
     if (code == IGRAPH_SUCCESS) {
         code = igraph_vector_int_init(&membership, nodes);
         if (code == IGRAPH_SUCCESS)
@@ -185,17 +187,11 @@ static bool spread(const igraph_t *graph, int nodes, igraph_matrix_t *xy, const 
 }
 
 bool gg_library_layout(const gg_layout_graph *graph, gg_point *points) {
-    g_autofree igraph_integer_t *ends = g_new(igraph_integer_t, 2L * graph->edges + 1);
-    for (int e = 0; e < graph->edges; e++) {
-        ends[2 * e] = graph->from[e];
-        ends[2 * e + 1] = graph->to[e];
-    }
-    igraph_vector_int_t list;
     igraph_t shape;
     igraph_matrix_t xy;
     bool done = false;
     begin_session();
-    if (!igraph_create(&shape, igraph_vector_int_view(&list, ends, 2L * graph->edges), graph->nodes, false)) {
+    if (!create(&shape, graph->nodes, false, graph->edges, graph->from, graph->to)) {
         if (!igraph_matrix_init(&xy, 0, 0)) {
             done = spread(&shape, graph->nodes, &xy, points);
             for (int i = 0; i < graph->nodes && done; i++)

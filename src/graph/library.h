@@ -13,7 +13,6 @@ typedef enum gg_family {
     GG_FAMILY_TORUS,       /* count: columns */
     GG_FAMILY_ERDOS_RENYI, /* real: probability */
     GG_FAMILY_REGULAR,     /* count: degree */
-    GG_FAMILY_SMALL_WORLD, /* count: degree; real: probability of rewiring */
     GG_FAMILY_SCALE_FREE,  /* count: edges of each new node */
     GG_FAMILY_GEOMETRIC    /* real: radius */
 } gg_family;

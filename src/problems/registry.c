@@ -6,6 +6,7 @@
 // clang-format off
 #define BUILT_IN(X) \
     X(mf_lqr) \
+    X(hvac) \
     X(td0) \
     X(consensus) \
     X(least_squares) \

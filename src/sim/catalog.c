@@ -83,9 +83,14 @@ GArray *gg_model_catalog(void) {
 
 static bool check_section(gg_binding *binding, const gg_node *root, const GArray *entries, const char *name,
                           const gg_key *more) {
+    /* The keys of a plug-in that is not loaded are unknown too, but the message about its kind says more. */
+    const gg_node *kind = gg_node_get(gg_node_get(root, name), "kind");
+    bool unknown_kind = kind && (strcmp(name, "problem") == 0 || strcmp(name, "algorithm") == 0);
     g_autoptr(GPtrArray) tables = g_ptr_array_new();
     for (guint i = 0; i < entries->len; i++) {
         const gg_entry *entry = &g_array_index(entries, gg_entry, i);
+        if (unknown_kind && entry->kind && strcmp(entry->section, name) == 0)
+            unknown_kind = !gg_node_is(kind, entry->kind);
         if (entry->keys && strcmp(entry->section, name) == 0)
             g_ptr_array_add(tables, (void *)entry->keys);
     }
@@ -93,7 +98,7 @@ static bool check_section(gg_binding *binding, const gg_node *root, const GArray
     g_ptr_array_add(tables, NULL);
     gg_setup setup;
     return gg_setup_open(&setup, binding, root, name, 0) &&
-           gg_setup_refuse_unknown(&setup, (const gg_key *const *)tables->pdata);
+           (unknown_kind || gg_setup_refuse_unknown(&setup, (const gg_key *const *)tables->pdata));
 }
 
 bool gg_catalog_check(gg_binding *binding, const gg_node *root) {

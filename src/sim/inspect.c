@@ -96,7 +96,7 @@ void gg_model_describe(gg_model *model, gg_output *output) {
     gg_topology_describe(&model->topology, output);
     gg_output_count(output, "agents", model->agents); /* a server is none */
     if (model->team.mixing)
-        gg_output_number(output, "mixing_rate", gg_weights_spectrum(&model->weights).rate);
+        gg_weights_describe(&model->weights, output);
     gg_output_count(output, "parameters", model->problem.size);
     gg_output_count(output, "message_bytes", (int64_t)model->network.message_bytes);
     if (model->probed || !gg_network_needs_engine(&model->network)) {

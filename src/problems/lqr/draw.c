@@ -54,3 +54,13 @@ void gg_lqr_draw(gg_setup *setup, double radius, gg_lqr_system *system) {
     system->Q_mean = draw_cost(setup, &random, d);
     system->R = draw_cost(setup, &random, m);
 }
+
+const double *gg_lqr_draw_scales(gg_setup *setup, int agents, double heterogeneity) {
+    double *scales = GG_NEW(setup, double, 2 * agents);
+    for (int i = 0; i < agents; i++) {
+        gg_random random = gg_random_at(gg_setup_seed(setup), GG_RANDOM_COST_SCALES, (uint64_t)i, 0, 0);
+        for (int k = 0; k < 2; k++)
+            scales[2 * i + k] = 1 + heterogeneity * (2 * gg_random_uniform(&random) - 1);
+    }
+    return scales;
+}

@@ -57,4 +57,7 @@ void gg_lqr_project(void *data, double *difference);
  * most `radius`. */
 void gg_lqr_draw(gg_setup *setup, double radius, gg_lqr_system *system);
 
+/* q_i and r_i per agent, uniform within 1 +- heterogeneity. */
+const double *gg_lqr_draw_scales(gg_setup *setup, int agents, double heterogeneity);
+
 #endif

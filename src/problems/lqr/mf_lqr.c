@@ -2,15 +2,14 @@
 #include <math.h>
 
 #include "base/limits.h"
-#include "gossipgrid/random.h"
 #include "math/dense.h"
-#include "problems/lqr/lqr.h"
+#include "problems/lqr/reinforce.h"
 
 typedef struct {
+    gg_gradient_settings gradients;
     double discount, radius, heterogeneity;
     int64_t states, inputs;
     gg_matrix A, B, A_mean, Q, Q_mean, R, noise_cov, initial_cov, initial_mean, cost_scales;
-    int gradient;
 } settings;
 
 static const gg_key keys[] = {
@@ -35,7 +34,7 @@ static const gg_key keys[] = {
      .max = 1, .flags = GG_BELOW_MAX},
     {GG_KEY(settings, cost_scales, MATRIX, NULL, "A row [q, r] per agent, in place of heterogeneity."),
      .flags = GG_ABOVE_MIN},
-    {GG_KEY(settings, gradient, CHOICE, "exact", "How agents get their gradients."), .choices = "exact"},
+    GG_GRADIENT_KEYS,
     {0}};
 
 static bool check_shape(gg_setup *setup, const char *key, const gg_matrix *matrix, int rows, int columns) {
@@ -148,13 +147,7 @@ static bool read_scales(gg_setup *setup, const settings *given, gg_lqr_system *s
                                    given->cost_scales.rows, given->cost_scales.columns, system->agents);
         return true;
     }
-    double *scales = GG_NEW(setup, double, 2 * system->agents);
-    for (int i = 0; i < system->agents; i++) {
-        gg_random random = gg_random_at(gg_setup_seed(setup), GG_RANDOM_COST_SCALES, (uint64_t)i, 0, 0);
-        for (int k = 0; k < 2; k++)
-            scales[2 * i + k] = 1 + given->heterogeneity * (2 * gg_random_uniform(&random) - 1);
-    }
-    system->scales = scales;
+    system->scales = gg_lqr_draw_scales(setup, system->agents, given->heterogeneity);
     return true;
 }
 
@@ -166,7 +159,8 @@ static bool setup_problem(gg_setup *setup, void *pointer, gg_problem *problem) {
     settings *given = pointer;
     gg_lqr_system system = {.agents = problem->agents, .discount = given->discount};
     return read_matrices(setup, given, &system) && read_start(setup, given, &system) &&
-           read_scales(setup, given, &system) && gg_lqr_init(setup, &system, GG_NEW(setup, gg_lqr, 1), problem);
+           read_scales(setup, given, &system) &&
+           gg_learner_init(setup, &system, &given->gradients, GG_NEW(setup, gg_learner, 1), problem);
 }
 
 const gg_problem_kind gg_problem_mf_lqr = {
@@ -176,10 +170,11 @@ const gg_problem_kind gg_problem_mf_lqr = {
     .settings_size = sizeof(settings),
     .implied_agents = implied_agents,
     .setup = setup_problem,
-    .gradient = gg_lqr_gradient,
-    .curvature = gg_lqr_curvature,
+    .gradient = gg_learner_gradient,
+    .curvature = gg_learner_curvature,
     .optimum = gg_lqr_optimum,
     .gap = gg_lqr_gap,
     .feasible = gg_lqr_feasible,
     .project = gg_lqr_project,
+    .joint_step = gg_learner_joint_step,
 };

@@ -64,14 +64,14 @@ def time_run(scenario: Scenario, tries: int = 3) -> Timed:
 def time_baseline(scenario: Scenario, rounds: int, tries: int = 3) -> float:
     """Microseconds per agent and round of baseline.c on the scenario's platform, graph, messages and jitter.
 
-    Its start-up and its loading of the platform are left out, which favours it.
+    Its start-up and its loading of the platform are left out, and it uses SimGrid's faster, lazy solver.
     """
     with tempfile.TemporaryDirectory() as folder:
         path = write({**scenario, "stop": {"rounds": 0}}, folder)
         facts = json.loads(execute(COMMAND, "check", path, "--json").output)
         execute(COMMAND, "export", path, "-o", f"{folder}/xml")
         execute(COMMAND, "run", path, "-o", f"{folder}/out", "--no-report")
-        arguments = (f"{folder}/xml/platform.xml", f"{folder}/xml/deployment.xml", f"{folder}/out/runs/0/edges.csv",
+        arguments = ("--cfg=network/optim:Lazy", f"{folder}/xml/platform.xml", f"{folder}/xml/deployment.xml", f"{folder}/out/runs/0/edges.csv",
                      rounds, 1e6, scenario.get("compute", {}).get("jitter", 0), facts["message_bytes"])
         cpu_s = min(float(execute(BUILD / "baseline", *arguments).output.split()[1]) for _ in range(tries))
     return 1e6 * cpu_s / (facts["agents"] * rounds)

@@ -4,6 +4,6 @@ network:
   kind: platform
   platform: ../../platforms/cluster.xml
   deployment: ../../deployments/cluster.xml
-repeats: 5
+repeats: 10
 sweep:
   topology.kind: [ring, grid, hypercube, complete]

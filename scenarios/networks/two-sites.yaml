@@ -3,7 +3,7 @@ topology: {agents: 16}
 network:
   kind: platform
   platform: ../../platforms/two-sites.xml
-repeats: 5
+repeats: 10
 sweep:
   topology.kind: [ring, complete]
   network.deployment: [../../deployments/two-sites-grouped.xml, ../../deployments/two-sites-alternating.xml]

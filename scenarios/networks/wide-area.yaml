@@ -5,6 +5,6 @@ network:
   platform: ../../platforms/wide-area.xml
   deployment: ../../deployments/wide-area.xml
 compute: {time: 10ms, jitter: 0.2}
-repeats: 5
+repeats: 10
 sweep:
   schedule.kind: [sync, bounded, async]

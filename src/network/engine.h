@@ -81,6 +81,10 @@ gg_activity *gg_flow_new(gg_host *from, gg_host *to, double bytes, gg_ended_func
 /* The next two are for timers to call, not actors. */
 void gg_flow_start(gg_activity *flow);
 gg_activity *gg_execution_start(gg_host *host, double flops, gg_ended_function *ended, void *context);
+/* Call it when the flow has paid its latency. SimGrid's lazy solver then looks only at the flow's first link, and skips
+ * even that if another flow has just marked it; the other links may then carry more than their bandwidth. This marks
+ * them all. */
+void gg_flow_reshare(gg_activity *flow);
 /* Cancels the activity if it is under way, without calling `ended`. */
 void gg_activity_release(gg_activity *activity);
 

@@ -27,6 +27,9 @@ static void write_config(const gg_network *network, GString *text) {
         if (!gg_node_get(options, "network/model") && !network->platform.sets_model &&
             !gg_node_get(options, ours[i][0]))
             XML(text, "    <prop id=\"%s\" value=\"%s\"/>\n", ours[i][0], ours[i][1]);
+    /* The lazy solver can overfill a link that is not the first of a route: see gg_flow_reshare. */
+    if (!network->predictable && !gg_node_get(options, "network/optim"))
+        g_string_append(text, "    <prop id=\"network/optim\" value=\"Full\"/>\n");
     for (int i = 0; options && i < options->count; i++)
         XML(text, "    <prop id=\"%s\" value=\"%s\"/>\n", options->keys[i]->text, options->items[i]->text);
     g_string_append(text, "  </config>\n");

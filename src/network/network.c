@@ -32,7 +32,8 @@ static const gg_key shared_keys[] = {
     {GG_KEY(settings, on_loss, CHOICE, "skip", "Go on without a lost message, or send it until it is acknowledged."),
      .choices = "skip|resend"},
     {GG_KEY(settings, resend_after, TIME, "auto",
-            "How long a sender waits for the acknowledgement; auto is 1.25 times the edge's slowest round trip."),
+            "How long a sender waits for the acknowledgement; auto is 1.25 times the edge's slowest round trip, and at "
+            "least 1ms."),
      .flags = GG_ABOVE_MIN | GG_OR_AUTO},
     {GG_KEY(settings, ack_size, SIZE, "40B", "An acknowledgement on the wire."), .max = 1e15, .flags = GG_ABOVE_MIN},
     {GG_KEY(settings, transport, CHOICE, "auto",

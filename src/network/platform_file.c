@@ -68,6 +68,17 @@ static bool check_signs(const reader *in, const xmlNode *element) {
     return true;
 }
 
+static bool check_routing(const reader *in, const xmlNode *element) {
+    static const char *const known[] = {"Full", "Floyd", "Dijkstra", "DijkstraCache", "Cluster", "Vivaldi",
+                                        "Wifi", "None",  NULL};
+    const char *routing = attribute(element, "routing");
+    for (const char *const *name = known; routing && *name; name++)
+        if (g_ascii_strcasecmp(routing, *name) == 0)
+            return true;
+    g_autofree char *names = g_strjoinv(", ", (char **)known);
+    return !routing || FAIL(in, element, "unknown routing \"%s\"; choose from %s", routing, names);
+}
+
 /* The text of a profile that the element names. SimGrid looks for it beside the platform. */
 static const char *profile_text(const reader *in, const xmlNode *element, const char *name) {
     g_autofree char *folder = g_path_get_dirname(in->path);
@@ -85,16 +96,22 @@ static const char *profile_text(const reader *in, const xmlNode *element, const 
     return gg_arena_keep(in->binding->arena, gg_file_read(path, GG_MAX_FILE_BYTES, NULL, in->binding->error), g_free);
 }
 
-/* The least value of a profile's "time value" lines. */
-static double least_value(const char *profile) {
+/* The least value of a profile's "time value" lines. NaN, with the line's number, if it has a line that is neither
+ * that, a comment, nor one that starts with a keyword in capitals. */
+static double least_value(const char *profile, int *bad_line) {
     g_auto(GStrv) lines = g_strsplit(profile, "\n", -1);
     double least = INFINITY;
-    for (char **line = lines; *line; line++) {
-        char *after_time, *after_value;
-        g_ascii_strtod(*line, &after_time);
+    for (int i = 0; lines[i]; i++) {
+        char *line = g_strstrip(lines[i]), *after_time, *after_value;
+        g_ascii_strtod(line, &after_time);
         double value = g_ascii_strtod(after_time, &after_value);
-        if (after_time > *line && after_value > after_time)
+        if (after_time > line && after_value > after_time && !*after_value) {
             least = fmin(least, value);
+        } else if (*line && *line != '#' && *line != '%' && !g_ascii_isupper(*line) &&
+                   !g_ascii_isupper(*g_strchug(after_time))) {
+            *bad_line = i + 1;
+            return NAN;
+        }
     }
     return least;
 }
@@ -105,7 +122,11 @@ static bool note_profile(const reader *in, const xmlNode *element, profile_kind 
                          const char *text) {
     if (!text)
         return false;
-    const double least = least_value(text);
+    int bad_line = 0;
+    const double least = least_value(text, &bad_line);
+    if (bad_line)
+        return FAIL(in, element, "line %d of a profile of \"%s\" is not a time and a value, such as \"2.5 1\"",
+                    bad_line, owner);
     if (kind == LATENCY)
         return FAIL(in, element,
                     "\"%s\" has a latency profile, which is refused: SimGrid loses a message for good when the latency "
@@ -166,7 +187,7 @@ static bool read_element(const reader *in, const xmlNode *element) {
     for (const xmlNode *child = element->children; child; child = child->next)
         if (child->type == XML_ELEMENT_NODE && !read_element(in, child))
             return false;
-    return check_signs(in, element);
+    return check_signs(in, element) && check_routing(in, element);
 }
 
 bool gg_platform_file_read(gg_binding *binding, const char *path, gg_platform_facts *facts) {

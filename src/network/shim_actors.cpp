@@ -1,6 +1,7 @@
 // Timers, actors, flows and executions.
 #include <simgrid/kernel/Timer.hpp>
 #include <simgrid/kernel/resource/Action.hpp>
+#include <simgrid/kernel/resource/Model.hpp>
 
 #include <memory>
 #include <unordered_map>
@@ -29,6 +30,7 @@ struct gg_activity {
     double bytes;
     gg_ended_function *ended;
     void *context;
+    Action *action = nullptr; // of a flow that is under way
 };
 
 namespace {
@@ -42,6 +44,7 @@ void announce(const void *kernel_activity, bool completed) {
         return;
     gg_activity *activity = found->second;
     under_way.erase(found);
+    activity->action = nullptr;
     activity->ended(activity->context, completed);
 }
 
@@ -154,6 +157,18 @@ void gg_flow_start(gg_activity *flow) {
     flow->native = s4u::Comm::sendto_async(flow->from, flow->to, static_cast<uint64_t>(flow->bytes));
 #endif
     follow(flow);
+    for (auto *model : s4u::Engine::get_instance()->get_all_models()) {
+        Action::StateSet *started = model->get_started_action_set();
+        if (!started->empty() && started->back().get_activity() == flow->native->get_impl())
+            flow->action = &started->back();
+    }
+}
+
+void gg_flow_reshare(gg_activity *flow) {
+    Action *action = flow->action;
+    if (action && flow->from->is_on() && flow->to->is_on() &&
+        action->get_type() != simgrid::kernel::resource::ActionHeap::Type::latency)
+        action->set_bound(action->get_bound());
 }
 
 gg_activity *gg_execution_start(gg_host *host, double flops, gg_ended_function *ended, void *context) {

@@ -13,10 +13,6 @@ static inline bool satisfies(const gg_peer *peer, int64_t number) {
     return number == peer->needed || (number > peer->needed && !peer->sim->exact);
 }
 
-static inline bool waits_for_anyone(const gg_peer *peer) {
-    return peer->agent.is_server && peer->sim->timing->kind != GG_SYNC;
-}
-
 static inline void schedule_end(gg_peer *peer) {
     const double end_s = peer->missing == 0 && peer->latest_s < peer->deadline_s ? peer->latest_s : peer->deadline_s;
     if (end_s < INFINITY)
@@ -40,7 +36,7 @@ void gg_inbox_plan(gg_peer *peer) {
     gg_arc *arcs = &sim->arcs[agent->first_arc];
     int missing = 0;
     double latest_s = 0;
-    if (waits_for_anyone(peer)) {
+    if (peer->for_anyone) {
         latest_s = INFINITY;
         for (int slot = 0; slot < agent->in_degree; slot++)
             if (arcs[slot].inbox)
@@ -64,7 +60,10 @@ void gg_inbox_wait(gg_peer *peer) {
     /* An agent outwaits its server, whose answer may come only after a timeout of its own. */
     const double timeout_s = sim->timing->timeout_s * (sim->network->has_server && !peer->agent.is_server ? 2 : 1);
     peer->needed = peer->agent.is_server ? peer->next_number : peer->number - sim->timing->staleness;
-    peer->deadline_s = waits_for_anyone(peer) ? INFINITY : gg_now(sim) + timeout_s;
+    /* A server computes in no time, so it must always wait for someone. */
+    peer->for_anyone = peer->agent.is_server &&
+                       (sim->timing->kind != GG_SYNC || !memchr(peer->alive, true, (size_t)peer->agent.in_degree));
+    peer->deadline_s = peer->for_anyone ? INFINITY : gg_now(sim) + timeout_s;
     peer->listening = sim->timing->kind != GG_ASYNC || peer->agent.is_server;
     peer->event.fire = gg_peer_end_wait;
     peer->event.rank = gg_rank(GG_STAGE_WAIT, (uint64_t)peer->agent.id);
@@ -72,7 +71,7 @@ void gg_inbox_wait(gg_peer *peer) {
 }
 
 static inline void offer(gg_peer *peer, gg_arc *arc, int64_t number, double arrival_s) {
-    if (G_UNLIKELY(waits_for_anyone(peer))) {
+    if (G_UNLIKELY(peer->for_anyone)) {
         peer->latest_s = fmin(peer->latest_s, arrival_s);
         schedule_end(peer);
     } else if (arrival_s < arc->ready_s && satisfies(peer, number)) {

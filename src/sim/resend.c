@@ -4,6 +4,10 @@
 
 #include "sim/state.h"
 
+static const double SHORTEST_PATIENCE_S = 1e-3;
+/* So many attempts in vain suggest an outage and not chance: from then on the wait doubles, up to a limit. */
+enum { PROMPT_ATTEMPTS = 16, MOST_DOUBLINGS = 10 };
+
 struct gg_parcel {
     gg_event timer;
     gg_message *original; /* NULL once the sender is done with it */
@@ -18,9 +22,9 @@ static double patience_s(const gg_sim *sim, int number) {
     const gg_network *network = sim->network;
     const gg_arc *there = &sim->arcs[number], *back = &sim->arcs[there->back];
     /* The acknowledgement may queue behind a message. */
-    return 1.25 * (there->latency_s + there->transmit_s + back->latency_s +
-                   back->transmit_s * (1 + network->ack_bytes / network->message_bytes) +
-                   2 * gg_distribution_high(&network->delay));
+    return fmax(SHORTEST_PATIENCE_S, 1.25 * (there->latency_s + there->transmit_s + back->latency_s +
+                                             back->transmit_s * (1 + network->ack_bytes / network->message_bytes) +
+                                             2 * gg_distribution_high(&network->delay)));
 }
 
 bool gg_resend_window_is_full(const gg_sim *sim, int arc) {
@@ -60,7 +64,8 @@ static gg_message *copy_of(gg_sim *sim, const gg_message *message) {
 static void start_timer(gg_sim *sim, gg_parcel *parcel) {
     const int arc = parcel->original->arc;
     const double start_s = sim->network->kind == GG_LINKS ? fmax(sim->arcs[arc].free_s, gg_now(sim)) : gg_now(sim);
-    gg_agenda_set(&sim->agenda, &parcel->timer, start_s + patience_s(sim, arc));
+    const int doublings = CLAMP(parcel->original->attempt - PROMPT_ATTEMPTS, 0, MOST_DOUBLINGS);
+    gg_agenda_set(&sim->agenda, &parcel->timer, start_s + ldexp(patience_s(sim, arc), doublings));
 }
 
 static void send_again(void *context, gg_event *event) {

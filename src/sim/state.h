@@ -67,11 +67,12 @@ typedef struct gg_peer {
     gg_activity *execution;
     const int *out_arc;
     gg_phase phase;
-    bool listening; /* in a wait that messages can end */
-    bool in_round;  /* it has sent, and not yet finished the round */
-    bool blank;     /* it will restart from the beginning */
-    bool host_lost; /* SimGrid has killed its actor */
-    bool host_down; /* and the agenda has caught up with that */
+    bool listening;  /* in a wait that messages can end */
+    bool for_anyone; /* which any one message ends */
+    bool in_round;   /* it has sent, and not yet finished the round */
+    bool blank;      /* it will restart from the beginning */
+    bool host_lost;  /* SimGrid has killed its actor */
+    bool host_down;  /* and the agenda has caught up with that */
     int outages;
 
     int64_t number; /* of its latest messages */

@@ -160,6 +160,9 @@ bool gg_timing_complete(gg_model *model, gg_setup *compute, gg_setup *schedule) 
         return gg_setup_reject(compute, "time",
                                "an agent that does not always wait for a neighbour needs a compute time of at least "
                                "1ns, or its rounds would take no time");
+    if (model->network.has_server && timing->timeout_s < 1e-6)
+        return gg_setup_reject(schedule, "timeout",
+                               "a server needs a timeout of at least 1us, or its rounds would take no time");
     if (model->problem.traits & GG_PROBLEM_JOINT) {
         if (timing->kind != GG_SYNC || gg_model_has_outages(model) || model->layout.gradients != 1)
             return gg_setup_reject(schedule, "kind",

@@ -47,10 +47,11 @@ void gg_transport_create(gg_sim *sim) {
 
 bool gg_transport_queue_exceeds(const gg_sim *sim, int number, int messages) {
     const gg_arc *arc = &sim->arcs[number];
+    const bool queued = arc->free_s - gg_now(sim) > messages * arc->transmit_s;
     if (sim->network->kind == GG_LINKS)
-        return arc->free_s - gg_now(sim) > messages * arc->transmit_s;
-    /* On shared links: beyond the flows that the arc's fair share of them would keep in flight. */
-    return arc->flow_count > messages + 1 + arc->latency_s / arc->transmit_s;
+        return queued;
+    /* On shared links free_s goes by the arc's fair share, which flows may beat or miss, so their number counts too. */
+    return (queued && arc->flow_count > messages) || arc->flow_count > messages + 2 + arc->latency_s / arc->transmit_s;
 }
 
 bool gg_transport_is_backlogged(const gg_sim *sim, int arc, bool answer) {
@@ -109,7 +110,10 @@ static void end_flow(gg_sim *sim, gg_message *message) {
         return;
     g_clear_pointer(&message->flow, gg_activity_release);
     sim->activities--;
-    sim->arcs[message->arc].flow_count--;
+    gg_arc *arc = &sim->arcs[message->arc];
+    arc->flow_count--;
+    if (sim->network->kind != GG_LINKS)
+        arc->free_s = fmin(arc->free_s, gg_now(sim) + arc->flow_count * arc->transmit_s);
 }
 
 static void unfollow(gg_sim *sim, gg_message *message) {
@@ -174,11 +178,18 @@ static void flow_ended(void *context, bool completed) {
     gg_agenda_nudge(&sim->agenda);
 }
 
+static void pass_latency(void *context, gg_event *event) {
+    (void)context;
+    gg_flow_reshare(GG_OWNER(gg_message, event, event)->flow);
+}
+
 static void start_flow(void *context, gg_event *event) {
     gg_sim *sim = context;
     gg_message *message = GG_OWNER(gg_message, event, event);
     if (isfinite(message->predicted_s) && !message->lost)
         schedule(sim, message, GG_STAGE_ARRIVAL, await_flow, message->predicted_s);
+    else if (!sim->network->predictable && sim->arcs[message->arc].latency_s > 0)
+        schedule(sim, message, GG_STAGE_LINK, pass_latency, gg_now(sim) + sim->arcs[message->arc].latency_s);
     gg_agenda_start_flow(&sim->agenda, message->flow);
 }
 

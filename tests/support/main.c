@@ -1,5 +1,6 @@
 /* Registers and runs the suites: gg_tests [SUITE [TEST]]. */
 #include <CUnit/Basic.h>
+#include <cblas.h>
 #include <ftw.h>
 #include <stdio.h>
 
@@ -70,6 +71,7 @@ static void after_test(void) {
 }
 
 int main(int argc, char **argv) {
+    openblas_set_num_threads(1); /* as in the command */
     if (CU_initialize_registry() != CUE_SUCCESS)
         return 1;
     for (size_t i = 0; i < test_count; i++) {

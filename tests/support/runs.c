@@ -1,4 +1,6 @@
 /* Building and simulating scenarios below the study layer. */
+#include <unistd.h>
+
 #include "base/child.h"
 #include "base/output.h"
 #include "scenario/yaml.h"
@@ -49,6 +51,7 @@ json_t *description_of(gg_model *model) {
 
 /* Answers with the facts and then each file's name and text, all ended by NUL. */
 static bool simulate(void *model, GString *answer) {
+    alarm(100); /* a hang fails with its scenario */
     gg_error error = {0};
     g_autoptr(gg_output) output = gg_output_new();
     if (!gg_simulate(model, &(gg_hooks){0}, output, &error)) {

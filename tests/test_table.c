@@ -10,17 +10,14 @@ static const char *try_matrix(const char *text, gg_matrix *matrix) {
 
 TEST(every_spelling_gives_the_clean_matrix) {
     static const double expected[] = {1.5, -2, 3000, 0.125, 5, 6};
-    for (const char *const *text =
-             LIST("1.5,-2,3000\n0.125,5,6\n",
-                  "\xEF\xBB\xBF"
-                  "1.5,-2,3e3\r\n.125,+5,6.",
-                  "1.5,-2,3000\r0.125,5,6\r", "1,5;-2;3000\n0,125;5;6\n", "1,5\t-2\t3000\n0,125\t5\t6\n",
-                  "1,5 -2 3000\n0,125 5 6\n", "\"1,5\",-2,3000\n\"0,125\",5,6\n",
-                  "  1.5   -2 3000 # first\n\n% note\n0.125 5 6\n", "1.5|-2|3000\n0.125|5|6",
-                  "1.5, -2, 3000,\n,,\n0.125, 5, 6,\n", "sep=;\nA;B;C\n1.5;-2;3000\n0.125;5;6\n",
-                  "Results, 2024\n\na,\"b,\nor not\",c\n1.5,-2,3000\n0.125,5,6\n",
-                  "Title,,\n,,\n1.5,-2,3000\n0.125,5,6\n", ",0,1,2\n0,1.5,-2,3000\n1,0.125,5,6\n",
-                  "name,x,y,z\nOslo,1.5,-2,3000\nRom\xE9,0.125,5,6\n", "My 3 columns\nx y z\n1.5 -2 3000\n0.125 5 6\n");
+    for (const char *const *text = LIST(
+             "1.5,-2,3000\n0.125,5,6\n", "\uFEFF1.5,-2,3e3\r\n.125,+5,6.", "1.5,-2,3000\r0.125,5,6\r",
+             "1,5;-2;3000\n0,125;5;6\n", "1,5\t-2\t3000\n0,125\t5\t6\n", "1,5 -2 3000\n0,125 5 6\n",
+             "\"1,5\",-2,3000\n\"0,125\",5,6\n", "  1.5   -2 3000 # first\n\n% note\n0.125 5 6\n",
+             "1.5|-2|3000\n0.125|5|6", "1.5, -2, 3000,\n,,\n0.125, 5, 6,\n", "sep=;\nA;B;C\n1.5;-2;3000\n0.125;5;6\n",
+             "Results, 2024\n\na,\"b,\nor not\",c\n1.5,-2,3000\n0.125,5,6\n", "Title,,\n,,\n1.5,-2,3000\n0.125,5,6\n",
+             ",0,1,2\n0,1.5,-2,3000\n1,0.125,5,6\n", "name,x,y,z\nOslo,1.5,-2,3000\nRom\xE9,0.125,5,6\n",
+             "My 3 columns\nx y z\n1.5 -2 3000\n0.125 5 6\n");
          *text; text++) {
         gg_matrix matrix = {0};
         const char *answer = try_matrix(*text, &matrix);

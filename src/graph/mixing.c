@@ -217,7 +217,8 @@ static gg_chain mean_chain(const gg_weights *weights) {
 
 static gg_chain whole_chain(const gg_weights *weights) {
     const gg_changes *changes = weights->topology->changes;
-    return weights->phases ? (gg_chain){changes->period, changes->phases, weights->phases} : mean_chain(weights);
+    return changes && changes->period ? (gg_chain){changes->period, changes->phases, weights->phases}
+                                      : mean_chain(weights);
 }
 
 gg_spectrum gg_weights_spectrum(gg_weights *weights) {
@@ -246,7 +247,7 @@ void gg_weights_describe(gg_weights *weights, gg_output *output) {
 
 double gg_weights_at_round(const gg_weights *weights, int node, int64_t number, double *in_weights) {
     const gg_graph *graph = &weights->topology->graph;
-    if (weights->topology->changes && !weights->phases)
+    if (weights->topology->changes && !weights->topology->changes->period)
         return gg_peers_weights(weights->topology, node, number, in_weights);
     gg_chain chain = whole_chain(weights);
     const gg_graph *now = &chain.graphs[(number - 1) % chain.count];

@@ -226,6 +226,8 @@ gg_answer gg_answer_of(const gg_ranking *ranking, int most_cells) {
         tabulate(ranking, most_cells, &answer, fields);
         answer.headline = study_headline(ranking);
     }
+    if (ranking->mixed_targets && ranking->measure == GG_BY_TIME)
+        SAY(answer.remarks, "The cells have different targets, so their times are not those of one task.");
     for (trouble kind = 0; kind < TROUBLES; kind++)
         remark_on(ranking, kind, &answer);
     if (robust_form)

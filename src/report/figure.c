@@ -33,11 +33,13 @@ static void append_number(GString *script, double value) {
 static void append_text(GString *script, const char *text) {
     g_string_append_c(script, '\'');
     for (const char *c = text; *c; c++) {
-        g_string_append_c(script, *c);
+        /* Doubling would do for a lone apostrophe, but gnuplot misreads several in a row. */
         if (*c == '\'')
-            g_string_append_c(script, '\'');
-        /* Its terminals would still take "&#x" and "\U+" for a character's code, so a word joiner parts them. */
-        if ((*c == '&' && c[1] == '#') || (*c == '\\' && c[1] == 'U'))
+            g_string_append(script, "'.\"'\".'");
+        else
+            g_string_append_c(script, *c);
+        /* A word joiner parts what would still pass for a character's code (&#x, \U+) or an escaped quote. */
+        if ((*c == '&' && c[1] == '#') || (*c == '\\' && (c[1] == 'U' || c[1] == '\'')))
             g_string_append_unichar(script, 0x2060);
     }
     g_string_append_c(script, '\'');

@@ -38,6 +38,9 @@ static void add_figure(gg_gallery *gallery, const GPtrArray *shown, gg_measure a
         for (int k = 0; k < curve->points; k++)
             GG_FIGURE_ROW(figure, labels[c], c + 1, curve->x[k], curve->error[k].low, curve->error[k].median,
                           curve->error[k].high);
+        /* Its curve may leave the frame at once. */
+        if (isinf(((const gg_contender *)shown->pdata[c])->score[GG_BY_ERROR].median))
+            labels[c] = gg_arena_printf(gallery->arena, "%s (diverged)", labels[c]);
     }
     gg_decades decades = gg_curves_decades(curves[logarithmic], count);
     int seeds = MIN(gallery->results->repeats, MOST_SEEDS);

@@ -41,7 +41,7 @@ void gg_figures_topology(gg_gallery *gallery) {
         if (!is_new_graph(gallery->results, contender->first_run, seen))
             continue;
         gg_drawing d = gg_drawing_of(gallery->results, contender->first_run);
-        if (!d.nodes)
+        if (!d.edges)
             continue;
         if (!figure)
             figure = gg_figure_add(gallery, "topology", "topology.gp", "Topology", "panel,agent,x,y,to_x,to_y,label");

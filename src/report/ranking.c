@@ -69,7 +69,7 @@ static void rank_by(gg_ranking *ranking, gg_measure measure) {
 
 static void find_target(gg_ranking *ranking) {
     const gg_archive *results = ranking->results;
-    const gg_run_result *first = NULL;
+    const gg_run_result *first = NULL, **peers = GG_ARENA_NEW(results->arena, const gg_run_result *, results->repeats);
     bool same = true;
     ranking->measure = GG_BY_ERROR;
     for (const gg_run_result *run = results->runs; run < results->runs + results->run_count; run++) {
@@ -77,6 +77,11 @@ static void find_target(gg_ranking *ranking) {
             continue;
         first = first ? first : run;
         same &= g_strcmp0(run->target, first->target) == 0 && run->target_value == first->target_value;
+        /* A relative target varies with the seed, but not between the cells of one seed. */
+        const gg_run_result **peer = &peers[(run - results->runs) % results->repeats];
+        *peer = *peer ? *peer : run;
+        ranking->mixed_targets |= g_strcmp0(run->target, (*peer)->target) != 0 ||
+                                  (run->target && order_of(run->target_value, (*peer)->target_value) != 0);
         ranking->has_target |= run->target != NULL;
         if (run->outcome == GG_RUN_CONVERGED)
             ranking->measure = GG_BY_TIME;

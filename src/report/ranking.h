@@ -20,6 +20,7 @@ typedef struct gg_contender {
 typedef struct gg_ranking {
     const gg_archive *results;
     bool has_target;
+    bool mixed_targets;
     const char *target;  /* "error 1e-06", or "the target" where the runs' targets differ */
     double target_error; /* NaN unless every run has the same one */
     gg_measure measure;  /* time, or the final error where no run met a target */

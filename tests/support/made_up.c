@@ -1,0 +1,60 @@
+#include "support/made_up.h"
+
+#include "report/report.h"
+
+static json_t *parsed(const char *text) {
+    json_t *json = json_loads(g_strdelimit(TEXT("%s", text), "'", '"'), 0, NULL);
+    REQUIRE(json);
+    return json;
+}
+
+static void store(json_t *json, const char *name) {
+    REQUIRE(json_dump_file(json, TEXT("%s/%s", scratch_folder(), name), 0) == 0);
+    json_decref(json);
+}
+
+void made_up_study(int repeats, const char *swept, const char *cells) {
+    json_t *list = parsed(cells);
+    store(json_pack("{si ss ss si si so so}", "format", 1, "gossipgrid", "0.1.0", "name", "made-up", "runs",
+                    repeats * (int)json_array_size(list), "repeats", repeats, "swept", parsed(swept), "cells", list),
+          "study.json");
+}
+
+void made_up_variants(int repeats, const char *const *names) {
+    const char *cells = "";
+    for (; *names; names++)
+        cells = TEXT("%s%s{'values': [], 'variant': '%s'}", cells, *cells ? ", " : "", *names);
+    made_up_study(repeats, "[]", TEXT("[%s]", cells));
+}
+
+void made_up_file(int run, const char *name, const char *text) {
+    REQUIRE(g_mkdir_with_parents(TEXT("%s/runs/%d", scratch_folder(), run), 0777) == 0);
+    scratch_file(TEXT("runs/%d/%s", run, name), text);
+}
+
+void made_up_run(int run, const char *status, double time_s, const char *changes) {
+    json_t *facts = parsed(TEXT("{'status': '%s', 'algorithm': 'dgd', 'problem': 'consensus', 'agents': 3, 'edges': 2,"
+                                "'time_s': %g, 'rounds': %g, 'bytes': %g, 'error': 1e-6, 'start_error': 1,"
+                                "'target': 'error', 'target_value': 1e-6, 'timeout_s': null%s%s}",
+                                status, time_s, 10 * time_s, 1000 * time_s, *changes ? ", " : "", changes));
+    made_up_file(run, "trace.csv",
+                 TEXT("time_s,round,error,bytes\n0,0,1,0\n%g,%g,1e-6,%g\n", time_s, 10 * time_s, 1000 * time_s));
+    store(facts, TEXT("runs/%d/result.json", run));
+}
+
+const char *summary_text(void) {
+    gg_error error = {0};
+    char *text = gg_report_summary(scratch_folder(), 0, &error);
+    return text ? gg_arena_keep(test_arena, text, g_free) : TEXT("refused with %d: %s", error.code, error.message);
+}
+
+const char *report_notes(void) {
+    gg_error error = {0};
+    g_autoptr(GString) notes = g_string_new(NULL);
+    bool written = gg_report_write(scratch_folder(), 2, notes, &error);
+    return written ? TEXT("%s", notes->str) : TEXT("refused with %d: %s", error.code, error.message);
+}
+
+const char *figure_path(const char *name) {
+    return TEXT("%s/figures/%s", scratch_folder(), name);
+}

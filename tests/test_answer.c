@@ -175,6 +175,8 @@ TEST(a_damaged_or_newer_folder_is_refused_with_its_place) {
     CHECK_CONTAINS(report_notes(), "trace.csv:3: is damaged (this row has 2 fields and the header 4)");
     made_up_file(0, "trace.csv", "time_s,round,error,bytes\n0,0,\"0,5\",0\n");
     CHECK_CONTAINS(report_notes(), "trace.csv:2: is damaged (\"0,5\" is not a number)");
+    made_up_file(0, "trace.csv", "time_s,round,error,bytes\n0,0,1,0\n,,,\n");
+    CHECK_CONTAINS(report_notes(), "trace.csv:3: is damaged (this row has no time");
     made_up_file(0, "trace.csv", "time_s,round,bytes\n0,0,0\n");
     CHECK_CONTAINS(report_notes(), "it has no column error");
     CHECK(!g_file_test(TEXT("%s/report.html", scratch_folder()), G_FILE_TEST_EXISTS));

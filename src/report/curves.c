@@ -2,6 +2,19 @@
 
 #include <math.h>
 
+gg_sheet gg_trace_read(gg_arena *arena, const gg_archive *results, int run) {
+    gg_sheet trace = gg_sheet_read(arena, results, run, "trace.csv", "time_s,round,bytes,error");
+    int row = 0;
+    while (row < trace.rows && isfinite(trace.numbers[GG_BY_TIME][row] + trace.numbers[GG_BY_BYTES][row]))
+        row++;
+    if (row > 0 && row == trace.rows)
+        return trace;
+    g_autofree char *path = gg_archive_path(results, run, "trace.csv");
+    gg_archive_damaged(results, path, trace.rows ? row + 2 : 0,
+                       trace.rows ? "this row has no time or no bytes" : "it is missing or has no rows");
+    return (gg_sheet){0};
+}
+
 gg_traces gg_traces_read(gg_arena *arena, const gg_archive *results, const gg_contender *contender, int most) {
     gg_traces traces = {0, GG_ARENA_NEW(arena, gg_sheet, most), GG_ARENA_NEW(arena, gg_outcome, most)};
     int first = contender->cell->first_run;
@@ -9,11 +22,8 @@ gg_traces gg_traces_read(gg_arena *arena, const gg_archive *results, const gg_co
         gg_outcome outcome = results->runs[run].outcome;
         if (outcome == GG_RUN_MISSING)
             continue;
-        gg_sheet sheet = gg_sheet_read(arena, results, run, "trace.csv", GG_TRACE_COLUMNS);
-        if (sheet.rows > 0 || outcome == GG_RUN_FAILED) {
-            traces.outcomes[traces.count] = outcome;
-            traces.sheets[traces.count++] = sheet;
-        }
+        traces.outcomes[traces.count] = outcome;
+        traces.sheets[traces.count++] = outcome == GG_RUN_FAILED ? (gg_sheet){0} : gg_trace_read(arena, results, run);
     }
     return traces;
 }

@@ -5,8 +5,8 @@
 #include "report/ranking.h"
 #include "report/sheet.h"
 
-/* The columns of a trace, in the order of gg_measure. */
-#define GG_TRACE_COLUMNS "time_s,round,bytes,error"
+/* Its columns are in the order of gg_measure. A trace without rows is damaged. */
+gg_sheet gg_trace_read(gg_arena *arena, const gg_archive *results, int run);
 
 typedef struct gg_curve {
     int points;

@@ -29,17 +29,17 @@ static void append_number(GString *script, double value) {
     g_string_append(script, isfinite(value) ? gg_number_text(value).text : "NaN");
 }
 
-/* Within single quotes gnuplot runs no backticks and expands no macros or escapes. */
+/* Single quotes are not enough, since gnuplot's macro expansion loses track of them. So what could end the string, name
+ * a macro or run a command never stands in a script, but is joined on as an octal escape. */
 static void append_text(GString *script, const char *text) {
     g_string_append_c(script, '\'');
     for (const char *c = text; *c; c++) {
-        /* Doubling would do for a lone apostrophe, but gnuplot misreads several in a row. */
-        if (*c == '\'')
-            g_string_append(script, "'.\"'\".'");
+        if (strchr("'\"\\@`", *c))
+            g_string_append_printf(script, "'.\"\\%03o\".'", (unsigned)*c);
         else
             g_string_append_c(script, *c);
-        /* A word joiner parts what would still pass for a character's code (&#x, \U+) or an escaped quote. */
-        if ((*c == '&' && c[1] == '#') || (*c == '\\' && (c[1] == 'U' || c[1] == '\'')))
+        /* Its terminals take "&#x" and "\U+" for a character's code, unless a word joiner parts them. */
+        if ((*c == '&' && c[1] == '#') || (*c == '\\' && c[1] == 'U'))
             g_string_append_unichar(script, 0x2060);
     }
     g_string_append_c(script, '\'');

@@ -4,7 +4,7 @@
 #include "report/curves.h"
 #include "report/figure.h"
 
-enum { POINTS = 240, MOST_SEEDS = 200 };
+enum { POINTS = 240, POINTS_OF_ONE_SEED = 800 /* whose spikes no median smooths */, MOST_SEEDS = 200 };
 #define WIDEST_LINEAR_SPREAD 25 /* between the cells' lengths; beyond it the shortest curve would vanish */
 
 static const struct {
@@ -68,7 +68,8 @@ void gg_figures_convergence(gg_gallery *gallery) {
         power_law |= gallery->results->runs[contender->first_run].has_lil;
         for (gg_measure along = 0; along < GG_BY_ERROR; along++)
             for (int logarithmic = 0; logarithmic < 2; logarithmic++)
-                curves[along][logarithmic][c] = gg_curve_of(gallery->arena, &traces, along, POINTS, logarithmic);
+                curves[along][logarithmic][c] = gg_curve_of(
+                    gallery->arena, &traces, along, traces.count > 1 ? POINTS : POINTS_OF_ONE_SEED, logarithmic);
     }
     for (gg_measure along = 0; along < GG_BY_ERROR; along++)
         add_figure(gallery, shown, along, curves[along], power_law);

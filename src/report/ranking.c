@@ -169,7 +169,7 @@ static int by_cell(gconstpointer left, gconstpointer right) {
 GPtrArray *gg_ranking_sample(const gg_ranking *ranking, int most, const char *file_name) {
     GPtrArray *sample = gg_arena_list(ranking->results->arena);
     for (gg_contender *c = ranking->contenders; c < ranking->contenders + ranking->count; c++)
-        if (c->first_run >= 0 && (!file_name || gg_archive_has(ranking->results, c->first_run, file_name)))
+        if (c->first_run >= 0 && gg_archive_has(ranking->results, c->first_run, file_name))
             g_ptr_array_add(sample, c);
     if ((int)sample->len > most) {
         for (int i = 1; i < most; i++)

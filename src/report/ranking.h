@@ -44,8 +44,8 @@ GPtrArray *gg_ranking_series(const gg_ranking *ranking, int axis, int most);
 /* The series of `member`, ranked among themselves and labelled by their value on `axis`. */
 gg_ranking *gg_ranking_along(const gg_ranking *ranking, const gg_contender *member, int axis);
 
-/* Up to `most` contenders that have a run to show, picked evenly from the best to the worst and put in the order of
- * the sweep. With a `file_name`, only those whose first run has that file. */
+/* Up to `most` of the contenders whose first run has a file, picked evenly from the best to the worst and put in the
+ * order of the sweep. */
 GPtrArray *gg_ranking_sample(const gg_ranking *ranking, int most, const char *file_name);
 
 /* A value of a measure with its unit; "never" or "inf" for INFINITY. */

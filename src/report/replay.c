@@ -81,7 +81,7 @@ static json_t *faults_of(gg_arena *scratch, const gg_archive *results, int run, 
 }
 
 static json_t *curve_of(gg_arena *scratch, const gg_archive *results, int run) {
-    gg_sheet trace = gg_sheet_read(scratch, results, run, "trace.csv", GG_TRACE_COLUMNS);
+    gg_sheet trace = gg_trace_read(scratch, results, run);
     json_t *curve = json_array();
     for (int k = 0, kept = MIN(trace.rows, MOST_CURVE_POINTS); k < kept; k++) {
         int row = kept > 1 ? (int)((int64_t)k * (trace.rows - 1) / (kept - 1)) : 0;

@@ -44,7 +44,7 @@ static void append_lines(const GPtrArray *lines, GString *text) {
 static void append_plot(const gg_ranking *ranking, int width, GString *text) {
     static const char marks[MOST_CURVES] = {'*', 'o', '+', 'x'};
     gg_arena *arena = ranking->results->arena;
-    GPtrArray *shown = gg_ranking_sample(ranking, MOST_CURVES, NULL);
+    GPtrArray *shown = gg_ranking_sample(ranking, MOST_CURVES, "trace.csv");
     int columns = CLAMP(width - PLOT_MARGIN - 2, 20, 68), count = (int)shown->len;
     gg_curve curves[MOST_CURVES];
     double end_s = 0;

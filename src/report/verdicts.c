@@ -127,7 +127,7 @@ GPtrArray *gg_verdicts_of(const gg_ranking *ranking) {
     }
     if (verdicts->len && ranking->seeds < FEWEST_TELLING_SEEDS)
         add(verdicts,
-            gg_arena_printf(arena, "%s cannot tell the cells apart: that takes `repeats` of %d or more.",
+            gg_arena_printf(arena, "%s cannot tell the cells apart: set repeats to %d or more.",
                             ranking->seeds == 1 ? "One seed" : gg_arena_printf(arena, "%d seeds", ranking->seeds),
                             FEWEST_TELLING_SEEDS));
     return verdicts;

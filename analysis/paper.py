@@ -16,6 +16,7 @@ ROOT = Path(__file__).resolve().parents[1]
 SCENARIOS = ROOT / "scenarios" / "paper"
 AXES = {"rounds": ("round", "round"), "seconds": ("time_s", "simulated seconds")}
 COLOURS = ("#0072b2", "#e69f00", "#009e73", "#d55e00")
+LINEAR, LOGARITHMIC = "unset logscale y; set format y '%g'", "set logscale y; set format y '%.0e'"
 FLOOR = 1e-12  # relative errors are drawn no lower
 
 
@@ -29,6 +30,7 @@ class Curve(NamedTuple):
 class Panel(NamedTuple):
     title: str
     curves: list[Curve]
+    settings: str = ""
 
 
 def read_csv(path: Path) -> np.ndarray:
@@ -48,7 +50,7 @@ class Cell:
         self.diverged = sum(result["status"] == "diverged" for result in self.results)
 
     def median(self, measure: str, axis: str) -> Curve:
-        """Of the measure over its start. A run that diverged counts as infinite; one that ended keeps its last value."""
+        """Of the measure over its start. A diverged run counts as infinite, and an ended one keeps its last value."""
         x = np.linspace(0, np.median([trace[axis][-1] for trace in self.traces]), 41)
         rows = [
             np.full_like(x, np.inf)
@@ -68,8 +70,8 @@ class Session:
     def run(self, name: str, *settings: str) -> list[Cell]:
         folder = self.out / name
         options = [word for setting in settings for word in ("--set", setting)]
-        command = [self.command, "run", SCENARIOS / f"{name}.yaml", "-o", folder, "--no-report", *options]
-        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+        command = [self.command, "run", SCENARIOS / f"{name}.yaml", "-o", folder, "--no-report", "--replace"]
+        subprocess.run(command + options, check=True, stdout=subprocess.DEVNULL)
         study = json.loads((folder / "study.json").read_text())
         return [
             Cell(
@@ -81,37 +83,46 @@ class Session:
 
     def draw(self, name: str, panels: list[Panel], columns: int, settings: str) -> None:
         rows = -(-len(panels) // columns)
+        height = 230 * rows + 30
         lines = [
-            f"set terminal svg size {(320 if columns > 2 else 420) * columns},{250 * rows} font 'sans,11' "
+            f"set terminal svg size {(320 if columns > 2 else 420) * columns},{height} font 'sans,11' "
             "noenhanced background 'white'",
-            "set border 3; set tics nomirror; set key samplen 2",
+            "set border 3; set tics nomirror scale 0.5, 0; set title offset 0, -0.7; set xlabel offset 0, 0.5",
+            f"set key at screen 0.5, {1 - 4 / height} center top horizontal maxrows 1 Left reverse samplen 2",
             settings,
-            f"set multiplot layout {rows},{columns}",
+            f"set multiplot layout {rows},{columns} title ' '",
         ]
         for panel in panels:
             styles = [
                 f"'-' with lines {curve.style or f'lw 1.5 lc rgb {COLOURS[k % 4]!r}'} title '{curve.label}'"
                 for k, curve in enumerate(panel.curves)
             ]
-            lines += [f"set title '{panel.title}'", "plot " + ", ".join(styles)]
+            lines += [f"set title '{panel.title}'", panel.settings, "plot " + ", ".join(styles)]
             for curve in panel.curves:
                 lines += [f"{x:.5g} {y:.5g}" for x, y in zip(curve.x, curve.y)] + ["e"]
             lines.append("unset key")
-        drawn = subprocess.run(["gnuplot"], input="\n".join(lines) + "\n", text=True, check=True, stdout=subprocess.PIPE)
+        script = "\n".join(lines) + "\n"
+        drawn = subprocess.run(["gnuplot"], input=script, text=True, check=True, stdout=subprocess.PIPE)
         (self.figures / f"{name}.svg").write_text(re.sub(r"\s+", " ", drawn.stdout) + "\n")
 
     def convergence(self, name: str, measure: str, groups: dict[str, dict[str, Cell]], columns: int) -> None:
         """One panel per group, against each axis, and a table of where the curves end."""
         for suffix, (axis, caption) in AXES.items():
-            panels = [
-                Panel(title, [cell.median(measure, axis)._replace(label=label) for label, cell in cells.items()])
-                for title, cells in groups.items()
-            ]
+            panels = []
+            for title, cells in groups.items():
+                curves = [cell.median(measure, axis)._replace(label=label) for label, cell in cells.items()]
+                flat = min(curve.y.min() for curve in curves) > 0.3
+                panels.append(Panel(title, curves, LINEAR if flat else LOGARITHMIC))
             labels = f"set xlabel '{caption}'; set ylabel '{measure} / its start'"
-            self.draw(f"{name}-{suffix}", panels, columns, f"set logscale y; set format y '%.0e'; {labels}")
-        print(f"\n{name}: median {measure} at the end, over its start (runs that diverged), and simulated seconds\n")
-        names = list(next(iter(groups.values())))
-        print_table(["", *names], [[title, *(ending(cell, measure) for cell in cells.values())] for title, cells in groups.items()])
+            self.draw(f"{name}-{suffix}", panels, columns, labels)
+        tabulate(name, measure, groups)
+
+
+def tabulate(name: str, measure: str, groups: dict[str, dict[str, Cell]]) -> None:
+    print(f"\n{name}: median {measure} at the end, over its start (runs that diverged), and simulated seconds\n")
+    names = list(next(iter(groups.values())))
+    rows = [[title, *(ending(cell, measure) for cell in cells.values())] for title, cells in groups.items()]
+    print_table(["", *names], rows)
 
 
 def ending(cell: Cell, measure: str) -> str:
@@ -153,8 +164,7 @@ def rooms(session: Session, name: str, *settings: str) -> None:
         rows.append([f"{stage:.0f}", f"{seconds:.3g}", f"{np.sqrt(np.mean(offsets**2)):.2f}"])
     temperatures = np.array([table[column] for column in (*names, "outdoor_c")])
     span = f"[{np.floor(temperatures.min()) - 1}:{np.ceil(temperatures.max())}]"
-    key = "set key bottom center maxrows 2"
-    session.draw(name, panels, 2, f"set xlabel 'hours'; set ylabel '°C'; set yrange {span}; set autoscale xfix; {key}")
+    session.draw(name, panels, 2, f"set xlabel 'hours'; set ylabel '°C'; set yrange {span}; set autoscale xfix")
     print(f"\n{name}: {result['status']}, building_cost {result['building_cost']:.4f}\n")
     print_table(["round", "simulated seconds", "RMS distance from the target, °C"], rows)
 
@@ -195,7 +205,7 @@ def theorem(session: Session) -> None:
         panels.append(Panel(graph, curves))
         figures = (constant, np.max(t * epsilon), constant / cell.traces[0]["epsilon"][0], epsilon[-1] / epsilon[0])
         rows.append([graph, *(f"{figure:.2g}" for figure in figures), f"{t[-1]:.0f}"])
-    axes = "set logscale xy; set format y '%.0e'; set xlabel 'round'; set ylabel 'epsilon'; set key bottom left"
+    axes = "set logscale xy; set format y '%.0e'; set xlabel 'round'; set ylabel 'epsilon'"
     session.draw("theorem", panels, 2, axes)
     print("\ntheorem\n")
     header = ["graph", "bound x t", "largest epsilon x t", "round at which the bound falls to the start"]
@@ -212,12 +222,14 @@ def main() -> None:
     session = Session(given.command, given.out, given.figures or given.out / "figures")
     session.figures.mkdir(parents=True, exist_ok=True)
 
-    session.convergence("figure1", "epsilon", grouped(by_variant(session.run("figure1")), "{2} weights, d = {0}", "{1}"), 3)
+    graphs = grouped(by_variant(session.run("figure1")), "{2} weights, d = {0}", "{1}")
+    session.convergence("figure1", "epsilon", graphs, 3)
     session.convergence("figure2a", "epsilon", grouped(session.run("figure2a"), "{1} weights", "{0} agents"), 2)
     session.convergence("figure2b", "error", grouped(session.run("figure2b"), "heterogeneity {0}", "{1}"), 2)
-    session.convergence("algorithm1", "error", grouped(session.run("algorithm1"), "sampled gradients", "{0}"), 1)
+    tabulate("algorithm1", "error", grouped(session.run("algorithm1"), "sampled gradients", "{0}"))
     rooms(session, "figure3")
-    rooms(session, "figure4", *([f"problem.weather={json.dumps(str(given.weather.resolve()), ensure_ascii=False)}"] if given.weather else []))
+    weather = given.weather and json.dumps(str(given.weather.resolve()), ensure_ascii=False)
+    rooms(session, "figure4", *([f"problem.weather={weather}"] if weather else []))
     theorem(session)
     print(f"\nThe figures are in {session.figures}")
 

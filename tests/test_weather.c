@@ -88,6 +88,8 @@ TEST(mistakes_are_refused_with_their_line) {
         {"time_h,temp\n0,1\n-1,2\n", "w.csv:3: column 1 (time_h): the time -1 is negative"},
         {"time_h,temp\n0,1\n1,NaN\n2,3\n", "w.csv:3: column 2 (temp): found \"NaN\""},
         {"time_h,temp\n0,1\n1,2,5\n2,3\n3,4\n", "w.csv:3: this row has 3 values"},
+        {"time_h,temp,wind\n0,#REF!,3\n1,2,3\n2,2,3\n", "w.csv:2: column 2 (temp): found"},
+        {"time_h,temp,wind\n0,,3\n1,,3\n", "fewer than two times"},
         {"time_h,temp\n0,1\n", "fewer than two times"},
         {"time,sky\n10:00,clear\n11:00,rain\n", "w.csv:"}};
     for (size_t k = 0; k < G_N_ELEMENTS(cases); k++)

@@ -5,22 +5,18 @@ multiplied out, and a pair stepped as its midpoint and its deviation. They also 
 the curvature and the factor of the noise's covariance. gossipgrid is timed as a whole command, network included.
 """
 
-import json
 import os
-import resource
-import subprocess
-import tempfile
 import time
-from pathlib import Path
 from typing import Callable, NamedTuple
+from unittest import mock
 
 import numba
 import numpy as np
 import scipy.linalg
+from common import print_table, time_run
 
 AGENTS, BLOCKS, PATHS, PAIRS, HORIZON, DISCOUNT = 25, 2, 200, 96, 60, 0.9
 STEPS_PER_ROUND = AGENTS * BLOCKS * PATHS * HORIZON
-COMMAND = Path(__file__).resolve().parents[2] / "build" / "gossipgrid"
 
 
 class Loops(NamedTuple):
@@ -57,44 +53,39 @@ def with_numpy(loops: Loops, random: np.random.Generator) -> np.ndarray:
 def roll_compiled(
     F: np.ndarray, B: np.ndarray, W: np.ndarray, V: np.ndarray, noises: np.ndarray, explorations: np.ndarray
 ) -> np.ndarray:
-    """Pairs run along the innermost axis, where Numba vectorises."""
+    """The products go to BLAS, which beats Numba's own loops; the rest is fused, and stays in the cache."""
     count, d, m = B.shape
     gradients = np.zeros((count, m, d), np.float32)
     slopes = np.empty((HORIZON, PAIRS), np.float32)
-    price = np.empty(PAIRS, np.float32)
+    result, moved = np.empty((2 * d, PAIRS), np.float32), np.empty((d, PAIRS), np.float32)
+    term = np.empty((m, d), np.float32)
     for c in range(count):
         x, e = noises[c], explorations[c]
-        dx = np.zeros((HORIZON + 1, d, PAIRS), np.float32)
+        stacked = np.vstack((np.hstack((F[c], B[c])), np.hstack((W[c], V[c]))))
+        given = np.zeros((d + m, PAIRS), np.float32)
         slopes[:] = 0
         for t in range(HORIZON):
             weight = np.float32(DISCOUNT**t)
-            for i in range(d):
-                price[:] = 0
-                moved, deviated = x[t + 1, i], dx[t + 1, i]
-                for k in range(d):
-                    f, w, state, deviation = F[c, i, k], W[c, i, k], x[t, k], dx[t, k]
-                    for p in range(PAIRS):
-                        moved[p] += f * state[p]
-                    for p in range(PAIRS):
-                        deviated[p] += f * deviation[p]
-                        price[p] += w * deviation[p]
-                for k in range(m):
-                    b, v, noise = B[c, i, k], V[c, i, k], e[t, k]
-                    for p in range(PAIRS):
-                        deviated[p] += b * noise[p]
-                        price[p] += v * noise[p]
+            for i in range(m):
                 for p in range(PAIRS):
-                    slopes[t, p] += weight * x[t, i, p] * price[p]
-        price[:] = 0
+                    given[d + i, p] = e[t, i, p]
+            np.dot(stacked, given, result)
+            np.dot(F[c], x[t], moved)
+            for i in range(d):
+                for p in range(PAIRS):
+                    slopes[t, p] += weight * x[t, i, p] * result[d + i, p]
+                for p in range(PAIRS):
+                    given[i, p] = result[i, p]
+                for p in range(PAIRS):
+                    x[t + 1, i, p] += moved[i, p]
+        to_go = np.zeros(PAIRS, np.float32)
         for t in range(HORIZON - 1, -1, -1):
             for p in range(PAIRS):
-                price[p] += slopes[t, p]
+                to_go[p] += slopes[t, p]
             for i in range(m):
-                for j in range(d):
-                    total = np.float32(0)
-                    for p in range(PAIRS):
-                        total += price[p] * e[t, i, p] * x[t, j, p]
-                    gradients[c, i, j] += total
+                for p in range(PAIRS):
+                    e[t, i, p] *= to_go[p]
+            gradients[c] += np.dot(e[t], x[t].T, term)
     return gradients * np.float32(2 / PAIRS)
 
 
@@ -130,36 +121,27 @@ def rival_rate(estimator: Estimator, d: int) -> float:
     return STEPS_PER_ROUND / min(times)
 
 
-def children_cpu_s() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
-
-
 def own_rate(d: int, isa: str) -> float:
-    rounds = 6000 // d if d < 10 else 150
-    with tempfile.TemporaryDirectory() as folder:
-        scenario = Path(folder, "rollouts.yaml")
-        scenario.write_text(
-            f"problem: {{gradient: reinforce, states: {d}, paths: {PATHS}, horizon: {HORIZON}}}\n"
-            f"topology: {{agents: {AGENTS}}}\nstop: {{error: none, rounds: {rounds}}}\n"
-        )
-        start = children_cpu_s()
-        command = [COMMAND, "run", scenario, "-o", Path(folder, "out"), "--no-report"]
-        subprocess.run(command, check=True, capture_output=True, env={**os.environ, "GOSSIPGRID_ISA": isa})
-        spent = children_cpu_s() - start
-        return json.loads(Path(folder, "out/runs/0/result.json").read_text())["rounds"] * STEPS_PER_ROUND / spent
+    scenario = {
+        "problem": {"gradient": "reinforce", "states": d, "paths": PATHS, "horizon": HORIZON},
+        "topology": {"agents": AGENTS},
+        "stop": {"error": "none", "rounds": 8000 // d**2 + 30},
+    }
+    with mock.patch.dict(os.environ, GOSSIPGRID_ISA=isa):
+        timed = time_run(scenario, tries=2)
+    return timed.result["rounds"] * STEPS_PER_ROUND / timed.cpu_s
+
+
+def measure(d: int, target: str) -> list[object]:
+    rates = [own_rate(d, isa) for isa in ("best", "avx2", "base")]
+    rivals = [rival_rate(estimator, d) for estimator in (with_numpy, with_numba)]
+    ratios = [f"{rates[0] / rate:.1f}x" for rate in rivals]
+    return [d, *(f"{rate / 1e6:.1f}" for rate in rates + rivals), *ratios, target]
 
 
 def main() -> None:
-    print("Millions of rollout steps per CPU second\n")
-    print("| d | gossipgrid | held to AVX2 | held to SSE2 | NumPy | Numba | over NumPy | over Numba | target |")
-    print("|---|---|---|---|---|---|---|---|---|")
-    for d, target in ((3, "10x and 3x"), (5, "10x and 3x"), (20, "2x both")):
-        rates = [own_rate(d, isa) for isa in ("best", "avx2", "base")]
-        rivals = [rival_rate(estimator, d) for estimator in (with_numpy, with_numba)]
-        cells = [f"{rate / 1e6:.1f}" for rate in rates + rivals] + [f"{rates[0] / rate:.1f}x" for rate in rivals]
-        print(f"| {d} | {' | '.join(cells)} | {target} |")
-
-
-if __name__ == "__main__":
-    main()
+    print_table(
+        "Millions of rollout steps per CPU second",
+        ("d", "gossipgrid", "held to AVX2", "held to SSE2", "NumPy", "Numba", "over NumPy", "over Numba", "target"),
+        (measure(d, target) for d, target in ((3, "10x and 3x"), (5, "10x and 3x"), (20, "2x both"))),
+    )

@@ -3,4 +3,4 @@ problem:
   kind: hvac
   outdoor: 30
   weather: 30
-  stages: [0, 3, 10]
+  stages: [0, 1, 10]

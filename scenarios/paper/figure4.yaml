@@ -3,4 +3,4 @@ problem:
   kind: hvac
   outdoor: [23, 30] # the range that the paper's source trains on
   weather: daily # or a CSV of times and temperatures
-  stages: [0, 3, 10]
+  stages: [0, 1, 10]

@@ -11,7 +11,6 @@ problem:
   Q_mean: [[0.2, 0], [0, 0.4]]
   R: [[0.3, 0], [0, 0.5]]
 algorithm: {kind: mf-dpgm-paper, edge_weight: theory, node_weight: theory}
-network: {kind: access, latency: 10ms, bandwidth: 1Mbps} # the paper has no network
 stop: {error: 1e-9, rounds: 100000}
 sweep:
   topology.kind: [complete, ring]

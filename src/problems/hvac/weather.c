@@ -19,21 +19,21 @@ static bool is_gap(const char *cell) {
 static bool holds_numbers(const gg_table *table, int column) {
     for (int row = 0; row < table->rows; row++) {
         const char *cell = gg_table_cell(table, row, column);
-        if (!is_gap(cell))
-            return g_ascii_isdigit(cell[strspn(cell, "+-.,")]) || g_str_has_prefix(cell, "\u2212");
+        if (g_ascii_isdigit(cell[strspn(cell, "+-.,")]))
+            return true;
     }
     return false;
 }
 
-/* 2 for a column that is named as the air's temperature, 1 for other numbers, and 0 for the rest. */
+/* A header that names the air's temperature counts for more than numbers below it. Row numbers have no header. */
 static int likelihood(const gg_table *table, int column) {
-    if (!holds_numbers(table, column) || (table->has_header && !*gg_table_cell(table, -1, column)))
+    if (table->has_header && !*gg_table_cell(table, -1, column))
         return 0;
     g_autofree char *header = g_ascii_strdown(table->has_header ? gg_table_cell(table, -1, column) : "", -1);
     const bool named = strstr(header, "temp") || gg_header_says(table, column, "tmpf|tmpc|outdoor|celsius|fahrenheit");
     const bool other = strstr(header, "dew") || strstr(header, "wet") || strstr(header, "apparent") ||
                        strstr(header, "feel") || strstr(header, "soil") || strstr(header, "indoor");
-    return named && !other ? 2 : 1;
+    return 2 * (named && !other) + holds_numbers(table, column);
 }
 
 static int find_temperatures(const gg_table *table, const char *name, const bool *is_time, gg_error *error) {

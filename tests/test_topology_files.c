@@ -73,6 +73,13 @@ TEST(written_graphml_reads_back) {
     CHECK(second->bandwidth[0] == 2e6 && second->loss[0] == 0.5 && second->longitude[1] == 90);
 }
 
+TEST(any_label_survives_export) {
+    g_autoptr(GString) text = g_string_new(NULL);
+    gg_topology_graphml(file_of("x\xEF\xBF\xBF <y\x1B\xFF]]>\n", "").topology, NULL, NULL, text);
+    const gg_topology *topology = file_of(text->str, "").topology;
+    CHECK(strcmp(topology->labels[0], "x") == 0 && strcmp(topology->labels[1], "<y \uFFFD]]>") == 0);
+}
+
 TEST(graphml_has_defaults_and_directions) {
     const char *text = "\xEF\xBB\xBF\r\n<?xml version='1.0'?><graphml>"
                        "<key id='d' for='edge' attr.name='RTT (ms)' attr.type='integer'><default>8</default></key>"

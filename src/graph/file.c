@@ -128,8 +128,11 @@ static void take_sites(const gg_survey *survey, gg_topology *topology) {
     for (int i = 0; i < nodes; i++) {
         const gg_site *site = &g_array_index(survey->sites, gg_site, i);
         char *label = g_utf8_make_valid(site->label ? site->label : site->name, -1);
-        for (char *c = label; *c; c++)
-            *c = g_ascii_iscntrl(*c) ? ' ' : *c;
+        for (char *c = label; *c; c = g_utf8_next_char(c)) { /* XML cannot hold these */
+            gunichar character = g_utf8_get_char(c);
+            if (g_unichar_iscntrl(character) || character == 0xFFFE || character == 0xFFFF)
+                memset(c, ' ', (size_t)g_unichar_to_utf8(character, NULL));
+        }
         labels[i] = gg_arena_keep(setup->binding->arena, label, g_free);
         bool placed = !isnan(site->latitude + site->longitude);
         latitude[i] = placed ? site->latitude : NAN;

@@ -74,6 +74,28 @@ TEST(two_swept_keys_give_a_sweep_and_a_heat_map) {
     CHECK_CONTAINS(shown_text("ranking"), "not reached");
 }
 
+TEST(a_long_range_gets_short_and_fewer_labels) {
+    const char *values = "", *numbers = "", *cells = "";
+    for (int i = 0; i < 30; i++) {
+        values = TEXT("%s%s'%.10fs'", values, i ? "," : "", (i + 1) / 7.0);
+        numbers = TEXT("%s%s%.10f", numbers, i ? "," : "", (i + 1) / 7.0);
+        for (int k = 0; k < 2; k++) {
+            cells = TEXT("%s%s{'values': ['%.10fs', '{kind: ring, agents: %d}']}", cells, *cells ? "," : "",
+                         (i + 1) / 7.0, 4 + k);
+            made_up_run(2 * i + k, "converged", 1 + i, "");
+        }
+    }
+    made_up_study(1,
+                  TEXT("[{'key': 'network.latency', 'unit': 's', 'values': [%s], 'numbers': [%s]}, {'key': 'topology',"
+                       "'values': ['{kind: ring, agents: 4}', '{kind: ring, agents: 5}']}]",
+                       values, numbers),
+                  TEXT("[%s]", cells));
+    CHECK_CONTAINS(summary_text(), "latency 142.9ms, ring, agents 5");
+    REQUIRE(strcmp(report_notes(), "") == 0);
+    const char *tiles = shown_text("heatmap_network_latency_topology"), *third = strstr(tiles, "428.6ms");
+    CHECK(third && !strstr(third + 1, "428.6ms") && !strstr(tiles, "285.7ms"));
+}
+
 TEST(the_envelope_has_the_shape_of_the_law_and_the_rate_is_fitted) {
     made_up_variants(2, LIST("paths"));
     for (int run = 0; run < 2; run++) {

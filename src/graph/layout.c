@@ -14,7 +14,8 @@ static void place_on_circle(int nodes, gg_point *points) {
 static bool place_on_map(const gg_layout_graph *graph, gg_point *points) {
     if (!graph->latitude || !graph->longitude)
         return false;
-    g_autofree bool *placed = g_new0(bool, graph->nodes);
+    g_autoptr(gg_arena) scratch = gg_arena_new();
+    bool *placed = GG_ARENA_NEW(scratch, bool, graph->nodes);
     gg_point mean = {0}, first = {0};
     int known = 0;
     bool apart = false;

@@ -97,9 +97,40 @@ static bool load_run(gg_archive *results, int number) {
     return true;
 }
 
-static const char *value_label(gg_arena *arena, const char *key, const char *value) {
+/* "{kind: ring, agents: 5}" reads "ring, agents 5". */
+static const char *section_text(gg_arena *arena, const char *section) {
+    size_t length = strlen(section);
+    if (length < 3 || strcspn(section + 1, "{}['\"") != length - 2)
+        return section;
+    GString *text = g_string_append_len(gg_arena_string(arena), section + 1, (gssize)length - 2);
+    if (g_str_has_prefix(text->str, "kind: "))
+        g_string_erase(text, 0, strlen("kind: "));
+    g_string_replace(text, ": ", " ", 0);
+    return text->str;
+}
+
+/* A range's values have many digits. Four are shown, unless that makes two of them alike. */
+static void round_values(gg_arena *arena, gg_axis *axis) {
+    gg_key_type type = strcmp(axis->unit, "s") == 0     ? GG_KEY_TIME
+                       : strcmp(axis->unit, "B") == 0   ? GG_KEY_SIZE
+                       : strcmp(axis->unit, "B/s") == 0 ? GG_KEY_BANDWIDTH
+                                                        : GG_KEY_REAL;
+    const char **rounded = GG_ARENA_NEW(arena, const char *, axis->count);
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    for (int i = 0; i < axis->count; i++) {
+        const char *point = strchr(axis->values[i], '.');
+        rounded[i] = point && strspn(point + 1, G_CSET_DIGITS) > 6
+                         ? gg_arena_printf(arena, "%s", gg_quantity_text(axis->numbers[i], type).text)
+                         : axis->values[i];
+        if (!g_hash_table_add(seen, (char *)rounded[i]))
+            return;
+    }
+    axis->values = rounded;
+}
+
+static const char *value_label(gg_arena *arena, const char *key, const char *value, bool is_section) {
     const char *dot = strrchr(key, '.'), *leaf = dot ? dot + 1 : key;
-    if (strcmp(leaf, "kind") == 0 || *value == '{')
+    if (strcmp(leaf, "kind") == 0 || is_section)
         return value;
     /* "time" and "3" would say too little. */
     return gg_arena_printf(arena, "%s %s", g_ascii_isdigit(*leaf) || strcmp(leaf, "time") == 0 ? key : leaf, value);
@@ -114,11 +145,18 @@ static bool load_axis(gg_arena *arena, const json_t *swept, gg_axis *axis) {
     axis->numbers = GG_ARENA_NEW(arena, double, axis->count);
     for (size_t i = 0; i < (size_t)axis->count; i++) {
         axis->values[i] = gg_printable(arena, text_of(json_array_get(values, i)));
-        axis->labels[i] = value_label(arena, axis->key, axis->values[i]);
         if (axis->numbers && json_is_number(json_array_get(numbers, i)))
             axis->numbers[i] = json_number_value(json_array_get(numbers, i));
         else
             axis->numbers = NULL;
+    }
+    if (axis->numbers)
+        round_values(arena, axis);
+    for (int i = 0; i < axis->count; i++) {
+        bool is_section = axis->values[i][0] == '{';
+        if (is_section)
+            axis->values[i] = section_text(arena, axis->values[i]);
+        axis->labels[i] = value_label(arena, axis->key, axis->values[i], is_section);
     }
     return axis->count > 0;
 }

@@ -29,13 +29,15 @@ static int kind_of(const char *name) {
 }
 
 static void add_box(chart *c, int agent, int kind, double computing, double from_s, double until_s) {
-    if (agent < 0 || !c->row_of[agent])
+    if (agent < 0 || (!c->row_of[agent] && kind < CRASH))
         return;
     const char *state = kind != SPAN     ? kind_names[kind]
                         : computing == 1 ? "computing"
                         : computing == 0 ? "waiting"
                                          : "";
-    GG_FIGURE_ROW(c->figure, state, c->panel, c->row_of[agent], agent, kind, computing, from_s, until_s);
+    /* A fault of the server, or of an agent that is not drawn, is marked on the top edge. */
+    double row = c->row_of[agent] ? c->row_of[agent] : 0.4;
+    GG_FIGURE_ROW(c->figure, state, c->panel, row, agent, kind, computing, from_s, until_s);
     c->boxes++;
 }
 

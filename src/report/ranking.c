@@ -98,7 +98,7 @@ gg_ranking *gg_ranking_new(const gg_archive *results) {
     ranking->contenders = GG_ARENA_NEW(results->arena, gg_contender, results->cell_count);
     find_target(ranking);
 
-    g_autofree double *values = g_new(double, results->repeats);
+    double *values = GG_ARENA_NEW(results->arena, double, results->repeats);
     g_autoptr(GHashTable) tuned =
         g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
     for (const gg_cell *cell = results->cells; cell < results->cells + results->cell_count; cell++) {

@@ -1,8 +1,9 @@
 #include "report/statistics.h"
 
-#include <glib.h>
 #include <math.h>
 #include <stdlib.h>
+
+#include "base/arena.h"
 
 enum { MOST_EXACT_PAIRS = 200 };
 
@@ -30,8 +31,8 @@ gg_quartiles gg_quartiles_of(double *values, int count) {
 }
 
 /* The chance that a random half of `ranks` sums to at most `sum`. */
-static double exact_tail(const int *ranks, int count, int sum) {
-    g_autofree double *chance = g_new0(double, sum + 1);
+static double exact_tail(gg_arena *scratch, const int *ranks, int count, int sum) {
+    double *chance = GG_ARENA_NEW(scratch, double, sum + 1);
     chance[0] = 1;
     for (int i = 0; i < count; i++)
         for (int s = sum; s >= 0; s--)
@@ -43,8 +44,9 @@ static double exact_tail(const int *ranks, int count, int sum) {
 }
 
 gg_paired_test gg_signed_rank_test(const double *a, const double *b, int count) {
-    g_autofree double *ratios = g_new(double, count + 1);
-    g_autofree int *ranks = g_new0(int, count + 1); /* doubled, so that mean ranks are whole */
+    g_autoptr(gg_arena) scratch = gg_arena_new();
+    double *ratios = GG_ARENA_NEW(scratch, double, count + 1);
+    int *ranks = GG_ARENA_NEW(scratch, int, count + 1); /* doubled, so that mean ranks are whole */
     int unequal = 0;
     for (int i = 0; i < count; i++) {
         /* Times that differ only by rounding are equal. */
@@ -63,7 +65,7 @@ gg_paired_test gg_signed_rank_test(const double *a, const double *b, int count) 
             variance += (double)ranks[i] * ranks[i] / 4;
         }
     }
-    double p = unequal <= MOST_EXACT_PAIRS ? 2 * exact_tail(ranks, unequal, (int)fmin(above, below))
+    double p = unequal <= MOST_EXACT_PAIRS ? 2 * exact_tail(scratch, ranks, unequal, (int)fmin(above, below))
                                            : erfc(fabs(above - below) / 2 / sqrt(2 * variance));
     return (gg_paired_test){fmin(p, 1), (above > below) - (above < below)};
 }

@@ -17,7 +17,9 @@ typedef struct {
 
 static duel duel_of(const gg_archive *results, const gg_contender *leader, const gg_contender *rival,
                     gg_measure measure) {
-    g_autofree double *ours = g_new(double, results->repeats), *theirs = g_new(double, results->repeats);
+    g_autoptr(gg_arena) scratch = gg_arena_new();
+    double *ours = GG_ARENA_NEW(scratch, double, results->repeats);
+    double *theirs = GG_ARENA_NEW(scratch, double, results->repeats);
     int pairs = 0;
     for (int r = 0; r < results->repeats; r++) {
         const gg_run_result *a = &results->runs[leader->cell->first_run + r];

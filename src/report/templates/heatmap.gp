@@ -15,7 +15,7 @@ set xtics scale 0 noenhanced
 set ytics scale 0 noenhanced
 if (turned) { set xtics rotate by 45 right }
 set xlabel x_label noenhanced
-set ylabel y_label noenhanced
+set label y_label at screen 18.0 / width, graph 0.5 center rotate noenhanced
 
 # From light to dark in even steps of brightness, so it also reads in grey.
 set palette defined (0 '#F4F9D0', 1 '#8FD3BA', 2 '#2F9BC1', 3 '#22479A', 4 '#101C4E')
@@ -24,14 +24,18 @@ high = most(colour_most / colour_unit, 1.001 * low)
 set cbrange [low:high]
 if (colour_log) { set logscale cb }
 set cblabel colour_label noenhanced offset 1, 0
-set colorbox user origin screen 1 - 108.0 / width, 1.0 * bottom / height size screen 12.0 / width, 1 - (bottom + 15.0) / height
+set colorbox user origin screen 1 - 108.0 / width, 1.0 * bottom / height \
+    size screen 12.0 / width, 1 - (bottom + 15.0) / height
+if (colour_least == colour_most) { unset colorbox }
+x_name(i) = i % x_step ? '' : x_names[i / x_step + 1]
+y_name(i) = i % y_step ? '' : y_names[i / y_step + 1]
 median(i) = most(finite('median', NaN) / colour_unit, low)
 missed(i) = strcol('median') eq 'inf'
 shade(z) = colour_log ? log(z / low) / log(high / low) : (z - low) / (high - low)
 number(z) = z >= 100 && z < 1e5 ? sprintf('%.0f', z) : sprintf(z < 0.01 ? '%.0e' : '%.3g', z)
 # Draw
 plot data using 'column':'row':(0.5):(0.5) \
-         :xtic(x_names[(int(column('column')) - 1) / x_step + 1]):ytic(y_names[(int(column('row')) - 1) / y_step + 1]) \
+         :xtic(x_name(int(column('column')) - 1)):ytic(y_name(int(column('row')) - 1)) \
          with boxxyerror fc rgb '#d0d0d0' fs solid noborder, \
      data using (missed(0) ? NaN : column('column')):'row':(0.5):(0.5):(median(0)) \
          with boxxyerror fc palette fs solid noborder, \

@@ -26,7 +26,7 @@ set multiplot layout lines, columns margins 52.0 / width, 1 - 20.0 / width, 72.0
 do for [p = 1:panels] {
     set title (panels > 1 ? names[p] : '') offset 0, -0.6
     set xrange [0:most(ends[p], 1e-12) / x_unit]
-    set yrange [rows[p] + 0.6:0.4]
+    set yrange [rows[p] + 0.6:0.39]
     set ytics (word(agents[p], 1) 1)
     set for [r = 1:rows[p]:(rows[p] > 16 ? 2 : 1)] ytics add (word(agents[p], r) r)
     plot data using (from(p, 0, 1)):'row':(from(p, 0, 1)):(column('until_s') / x_unit) \

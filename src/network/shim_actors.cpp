@@ -5,6 +5,7 @@
 
 #include <memory>
 #include <unordered_map>
+#include <utility>
 
 #include "network/shim.hpp"
 
@@ -119,12 +120,13 @@ gg_sentinel *gg_sentinel_start(gg_host *host, bool may_switch) {
         return sentinel;
     place->turn_on();
     // An actor that restarts with its host also makes SimGrid stop the clock when the host comes back.
-    spawn("sentinel", place, [gate = sentinel->gate] {
+    // It switches the host back off itself, since an actor that is killed before its first step never ends.
+    spawn("sentinel", place, [gate = sentinel->gate, place, must_switch = std::make_shared<bool>(was_off)] {
+        if (std::exchange(*must_switch, false))
+            place->turn_off();
         while (!gate->dismissed)
             gate->semaphore->acquire_timeout(1e12);
     })->set_auto_restart(true);
-    if (was_off)
-        place->turn_off();
     return sentinel;
 }
 

@@ -26,7 +26,7 @@ static void start(gg_agent *agent) {
 GG_VECTORISED static void compute(gg_agent *agent) {
     const gg_dpgm *dpgm = agent->settings;
     const int *block_start = agent->problem->block_start;
-    double *restrict direction = dpgm->work, *restrict gradient = dpgm->work + dpgm->stride + GG_PADDING;
+    double *restrict direction = dpgm->work, *restrict gradient = dpgm->work + dpgm->stride;
     double degree[GG_MAX_BLOCKS], c[GG_MAX_BLOCKS];
     gg_dpgm_sum(agent, dpgm->stride, direction, degree);
     gg_agent_gradient(agent, agent->x, gradient);

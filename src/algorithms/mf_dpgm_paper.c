@@ -30,7 +30,7 @@ static void compute(gg_agent *agent) {
     const gg_dpgm *dpgm = agent->settings;
     const int size = agent->size, *block_start = agent->problem->block_start;
     double *old_x = agent->state, *old_gradient = old_x + size, *old_c = old_gradient + size;
-    double *direction = dpgm->work, *gradient = dpgm->work + dpgm->stride + GG_PADDING, degree[GG_MAX_BLOCKS];
+    double *direction = dpgm->work, *gradient = dpgm->work + dpgm->stride, degree[GG_MAX_BLOCKS];
     for (int slot = 0; slot < agent->in_degree; slot++) {
         double *ahead = neighbour(agent, slot), *heard = ahead + size, *before = heard + size;
         for (int i = 0; i < size; i++) {

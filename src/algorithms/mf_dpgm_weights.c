@@ -1,5 +1,6 @@
 #include "algorithms/mf_dpgm_weights.h"
 
+#include <glib.h>
 #include <math.h>
 #include <string.h>
 
@@ -90,7 +91,7 @@ bool gg_dpgm_setup(gg_setup *setup, gg_dpgm *dpgm, const gg_team *team, gg_layou
     dpgm->stride = gg_padded(team->problem->size);
     dpgm->share = 1.0 / graph->nodes;
     dpgm->least_epsilon = INFINITY;
-    dpgm->work = GG_NEW(setup, double, 3 * dpgm->stride + GG_PADDING);
+    dpgm->work = GG_NEW(setup, double, 3 * dpgm->stride);
     dpgm->edge = GG_NEW(setup, double, (size_t)graph->arcs *(size_t)blocks);
     dpgm->node = node_rule == AUTOMATIC ? NULL : GG_NEW(setup, double, graph->nodes *blocks);
     for (int b = 0; b < blocks; b++) {
@@ -111,52 +112,80 @@ bool gg_dpgm_setup(gg_setup *setup, gg_dpgm *dpgm, const gg_team *team, gg_layou
     return true;
 }
 
-/* Blocks end anywhere, so the next two functions work in spans that run past a block's end, into the next block or
- * the slack that follows every vector, and use only the part that belongs to the block. */
-enum { SPAN = GG_PADDING };
+/* The next two functions keep a span of numbers in registers while they go through the neighbours. Blocks begin and end
+ * anywhere, so spans start at the aligned place before a block and run past its end; only its own part is used. */
+enum { SPAN = 4 * GG_PADDING };
+
+GG_INLINE int first_span(const gg_problem *problem, int block) {
+    return problem->block_start[block] & -GG_PADDING;
+}
+
+GG_INLINE void sum_span(const gg_agent *agent, int part, int block, int at, int length, double *sum, double *degree) {
+    const int blocks = agent->problem->blocks, first = agent->problem->block_start[block];
+    const double *weights = gg_dpgm_edge(agent, 0) + block, *v = agent->in_state + at;
+    double span[SPAN] = {0}, total = 0;
+    for (int slot = 0; slot < agent->in_degree; slot++, v += part) {
+        if (!agent->alive[slot])
+            continue;
+        const double s = weights[slot * blocks];
+        total += s;
+        for (int l = 0; l < length; l++)
+            span[l] += s * v[l];
+    }
+    for (int l = 0; l < length; l++)
+        sum[at + l] = at + l >= first ? span[l] : sum[at + l];
+    degree[block] = total;
+}
 
 GG_VECTORISED static void weighted_sum(const gg_agent *agent, int part, double *restrict sum, double *degree) {
-    const gg_problem *problem = agent->problem;
-    const int blocks = problem->blocks, slots = agent->in_degree;
-    const double *weights = gg_dpgm_edge(agent, 0);
-    for (int b = 0; b < blocks; b++)
-        for (int at = problem->block_start[b]; at < problem->block_start[b + 1]; at += SPAN) {
-            double span[SPAN] = {0}, total = 0;
-            const double *v = agent->in_state + at;
-            for (int slot = 0; slot < slots; slot++, v += part) {
-                double s = agent->alive[slot] ? weights[slot * blocks + b] : 0;
-                total += s;
-                for (int l = 0; l < SPAN; l++)
-                    span[l] += s * v[l];
-            }
-            memcpy(sum + at, span, sizeof span);
-            degree[b] = total;
-        }
+    for (int b = 0; b < agent->problem->blocks; b++) {
+        const int end = agent->problem->block_start[b + 1];
+        int at = first_span(agent->problem, b);
+        for (; at + SPAN - GG_PADDING < end; at += SPAN)
+            sum_span(agent, part, b, at, SPAN, sum, degree);
+        for (; at < end; at += GG_PADDING)
+            sum_span(agent, part, b, at, GG_PADDING, sum, degree);
+    }
 }
 
 void gg_dpgm_sum(const gg_agent *agent, int part, double *sum, double *degree) {
     weighted_sum(agent, part, sum, degree);
 }
 
-GG_VECTORISED static double disagreement(const gg_dpgm *dpgm, const gg_team *team, const gg_snapshot *now) {
+GG_INLINE double disagreement_in_span(const gg_dpgm *dpgm, const gg_team *team, const gg_snapshot *now, int block,
+                                      int at, int length) {
     const gg_graph *graph = team->graph;
+    double span[SPAN] = {0}, total = 0;
+    for (int i = 0; i < graph->nodes; i++) {
+        const double *own = now->points[i] + at;
+        for (int arc = graph->in_start[i], j;
+             now->up[i] && arc < graph->in_start[i + 1] && (j = graph->in_from[arc]) < i; arc++) {
+            if (!now->up[j])
+                continue;
+            const double s = dpgm->edge[(size_t)arc * (size_t)dpgm->blocks + (size_t)block],
+                         *other = now->points[j] + at;
+            for (int l = 0; l < length; l++)
+                span[l] += s * (own[l] - other[l]) * (own[l] - other[l]);
+        }
+    }
+    double stored[SPAN];
+    memcpy(stored, span, sizeof span);
+    for (int k = MAX(at, team->problem->block_start[block]);
+         k < MIN(at + length, team->problem->block_start[block + 1]); k++)
+        total += stored[k - at];
+    return total;
+}
+
+GG_VECTORISED static double disagreement(const gg_dpgm *dpgm, const gg_team *team, const gg_snapshot *now) {
     double total = 0;
-    for (int i = 0; i < graph->nodes; i++)
-        for (int b = 0; now->up[i] && b < dpgm->blocks; b++)
-            for (int at = team->problem->block_start[b], end = team->problem->block_start[b + 1]; at < end;
-                 at += SPAN) {
-                double span[SPAN] = {0};
-                const double *own = now->points[i] + at;
-                for (int arc = graph->in_start[i], j; arc < graph->in_start[i + 1] && (j = graph->in_from[arc]) < i;
-                     arc++) {
-                    const double s = now->up[j] ? dpgm->edge[(size_t)arc * (size_t)dpgm->blocks + (size_t)b] : 0;
-                    const double *other = now->points[j] + at;
-                    for (int l = 0; l < SPAN; l++)
-                        span[l] += s * (own[l] - other[l]) * (own[l] - other[l]);
-                }
-                for (int l = 0; l < SPAN && at + l < end; l++)
-                    total += span[l];
-            }
+    for (int b = 0; b < dpgm->blocks; b++) {
+        const int end = team->problem->block_start[b + 1];
+        int at = first_span(team->problem, b);
+        for (; at + SPAN - GG_PADDING < end; at += SPAN)
+            total += disagreement_in_span(dpgm, team, now, b, at, SPAN);
+        for (; at < end; at += GG_PADDING)
+            total += disagreement_in_span(dpgm, team, now, b, at, GG_PADDING);
+    }
     return total;
 }
 
@@ -177,7 +206,7 @@ void gg_dpgm_step(gg_agent *agent, const double *direction, const double *degree
     enum { MOST_HALVINGS = 40 };
     const gg_dpgm *dpgm = agent->settings;
     const double growth = 1 + (double)(agent->round - 1) / dpgm->growth_rounds;
-    double *from = dpgm->work + 2 * dpgm->stride + GG_PADDING, length[GG_MAX_BLOCKS];
+    double *from = dpgm->work + 2 * dpgm->stride, length[GG_MAX_BLOCKS];
     memcpy(from, agent->x, (size_t)agent->size * sizeof *from);
     for (int b = 0; b < dpgm->blocks; b++)
         c[b] = dpgm->node ? dpgm->node[agent->id * dpgm->blocks + b] : agent->curvature[b] * dpgm->share * growth;

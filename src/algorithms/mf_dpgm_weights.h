@@ -13,7 +13,7 @@ typedef struct gg_dpgm {
     double share; /* 1 / n */
     double *edge; /* per arc and block */
     double *node; /* per agent and block; NULL where they follow the curvature */
-    double *work; /* scratch: a vector with slack and one without for the form, and one for the step */
+    double *work; /* scratch: two vectors for the form, and one for the step */
     double least_epsilon;
 } gg_dpgm;
 

@@ -69,7 +69,7 @@ gg_timer *gg_timer_set(double date, void (*fire)(void *context), void *context);
 void gg_timer_cancel(gg_timer *timer);
 
 /* The actor calls `step` each time it is woken. */
-gg_actor *gg_actor_start(const char *name, gg_host *host, void (*step)(void *context), void *context);
+gg_actor *gg_actor_start(const char *name, gg_host *host, bool has_flows, void (*step)(void *context), void *context);
 void gg_actor_wake(gg_actor *actor);
 /* Lets the actor end, if its host has not ended it, without another step. */
 void gg_actor_dismiss(gg_actor *actor);

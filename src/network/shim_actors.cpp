@@ -14,8 +14,8 @@ using simgrid::kernel::timer::Timer;
 
 // An actor's code shares this with its handle, since either may be the last to go.
 struct Gate {
-    s4u::SemaphorePtr semaphore = s4u::Semaphore::create(0);
-    bool dismissed = false;
+    s4u::SemaphorePtr semaphore;
+    bool woken = false, dismissed = false;
     s4u::ActorPtr actor;
 };
 
@@ -88,13 +88,20 @@ void gg_timer_cancel(gg_timer *timer) {
     reinterpret_cast<Timer *>(timer)->remove();
 }
 
-gg_actor *gg_actor_start(const char *name, gg_host *host, void (*step)(void *context), void *context) {
+// Suspending is cheaper than a semaphore, but would also suspend the actor's flows.
+gg_actor *gg_actor_start(const char *name, gg_host *host, bool has_flows, void (*step)(void *context), void *context) {
     auto *actor = new gg_actor;
-    actor->gate->actor = spawn(name, native(host), [gate = actor->gate, step, context] {
-        s4u::Semaphore *semaphore = gate->semaphore.get();
-        while (!gate->dismissed) {
-            semaphore->acquire();
-            if (!gate->dismissed)
+    if (has_flows)
+        actor->gate->semaphore = s4u::Semaphore::create(0);
+    actor->gate->actor = spawn(name, native(host), [kept = actor->gate, step, context] {
+        Gate &gate = *kept;
+        while (!gate.dismissed) {
+            if (gate.semaphore)
+                gate.semaphore->acquire();
+            else if (!gate.woken)
+                s4u::this_actor::suspend();
+            gate.woken = false;
+            if (!gate.dismissed)
                 step(context);
         }
     });
@@ -102,18 +109,24 @@ gg_actor *gg_actor_start(const char *name, gg_host *host, void (*step)(void *con
 }
 
 void gg_actor_wake(gg_actor *actor) {
-    actor->gate->semaphore->release();
+    Gate &gate = *actor->gate;
+    gate.woken = true;
+    if (gate.semaphore)
+        gate.semaphore->release();
+    else
+        gate.actor->resume();
 }
 
 void gg_actor_dismiss(gg_actor *actor) {
     actor->gate->dismissed = true;
-    actor->gate->semaphore->release();
+    gg_actor_wake(actor);
     actor->gate->actor = nullptr;
     delete actor;
 }
 
 gg_sentinel *gg_sentinel_start(gg_host *host, bool may_switch) {
     auto *sentinel = new gg_sentinel;
+    sentinel->gate->semaphore = s4u::Semaphore::create(0);
     s4u::Host *place = native(host);
     bool was_off = !place->is_on();
     if (was_off && !may_switch)

@@ -284,7 +284,8 @@ void gg_peer_start_actor(gg_peer *peer) {
     char name[32] = "server";
     if (!peer->agent.is_server)
         g_snprintf(name, sizeof name, "agent-%d", peer->agent.id);
-    peer->actor = gg_actor_start(name, peer->sim->network->hosts[peer->agent.id], step, peer);
+    peer->actor =
+        gg_actor_start(name, peer->sim->network->hosts[peer->agent.id], peer->sim->network->flows, step, peer);
 }
 
 static void create(gg_sim *sim, int id) {

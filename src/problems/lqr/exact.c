@@ -7,7 +7,8 @@
 /* Eigenvalues of S below this share of the largest are directions that nothing excites. */
 static const double UNEXCITED = 1e-13;
 
-/* One evaluation serves an agent's feasibility test, the recorder and the next gradient. */
+/* One evaluation serves an agent's feasibility test, the recorder and the next gradient, and no later one: a round
+ * costs the same whether or not the point has moved. */
 typedef struct {
     bool known, feasible;
     double gap, curvature[GG_LQR_BLOCKS];
@@ -46,6 +47,7 @@ bool gg_lqr_gradient(void *data, int agent, uint64_t draw, const double *x, doub
     const evaluation *at = evaluate(lqr, agent, x);
     memcpy(gradient, at->vectors + lqr->size, (size_t)lqr->size * sizeof *gradient);
     memcpy(largest, at->curvature, sizeof at->curvature);
+    memory_of(lqr, agent)->known = false;
     return at->feasible;
 }
 

@@ -41,8 +41,10 @@ def algorithm_rows() -> Iterator[list[str]]:
     choices: list[tuple[str, Scenario]] = [(kind, {"kind": kind}) for kind in ALGORITHMS]
     choices += [(f"choco-sgd, {method}", {"kind": "choco-sgd", "compression": method}) for method in COMPRESSIONS]
     for name, algorithm in choices:
-        yield [name, cost(scenario(algorithm, small, 10000)), cost(scenario(algorithm, wide, 1000)),
-               cost(scenario(algorithm, small, 30, {"kind": "random-regular", "agents": 10000}))]
+        # SimGrid shares the server's link out again at every transfer, which takes time in proportion to the agents.
+        agents, remark = (500, " (500 agents)") if name == "centralized" else (10000, "")
+        yield [name, cost(scenario(algorithm, small, 5000)), cost(scenario(algorithm, wide, 500)),
+               cost(scenario(algorithm, small, 30, {"kind": "random-regular", "agents": agents})) + remark]
 
 
 def main() -> None:

@@ -84,6 +84,9 @@ struct gg_problem_kind {
     /* Adds facts to `check`, and to the results of a finished run. */
     void (*describe)(void *data, gg_output *output);
     void (*report)(void *data, const double *const *points, gg_output *output);
+
+    /* `gap` for every agent's point, where that is cheaper at once than one by one. */
+    void (*gaps)(void *data, const double *const *points, double *gaps);
 };
 
 GG_END_C

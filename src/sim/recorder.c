@@ -95,10 +95,15 @@ static bool measure(gg_sim *sim, bool with_distance) {
     if (sim->up_count == 0)
         return false;
     double gaps = 0, rounds = 0;
+    const gg_problem_kind *kind = model->problem.kind;
+    const bool at_once = recorder->has_optimum && kind->gaps;
+    if (at_once)
+        kind->gaps(model->problem.data, recorder->points, recorder->gaps);
     for (int i = 0; i < sim->agents; i++)
         if (sim->up[i]) {
-            recorder->gaps[i] =
-                recorder->has_optimum ? model->problem.kind->gap(model->problem.data, i, recorder->points[i]) : NAN;
+            if (!at_once)
+                recorder->gaps[i] =
+                    recorder->has_optimum ? kind->gap(model->problem.data, i, recorder->points[i]) : NAN;
             gaps += recorder->gaps[i];
             rounds += (double)sim->peers[i].rounds;
         }

@@ -9,11 +9,11 @@ problem:
 stop:
   error: 1e-6
   rounds: 3000
-repeats: 3
+repeats: 6
 variants:
   mf-dpgm: {algorithm.kind: mf-dpgm, tune: {algorithm.edge_factor: [0.0125, 0.025, 0.05, 0.1, 0.2]}}
   extra: {algorithm.kind: extra, tune: {algorithm.step: [0.5, 1, 2, 4, 8]}}
   nids: {algorithm.kind: nids, tune: {algorithm.step: [1, 2, 4, 8, 16]}}
   gradient-tracking: {algorithm.kind: gradient-tracking, tune: {algorithm.step: [0.25, 0.5, 1, 2, 4]}}
   push-pull: {algorithm.kind: push-pull, tune: {algorithm.step: [0.25, 0.5, 1, 2, 4]}}
-  admm-tracking: {algorithm.kind: admm-tracking, tune: {algorithm.step: [1, 2, 4, 8, 16]}}
+  admm-tracking: {algorithm.kind: admm-tracking, tune: {algorithm.step: [2, 4, 8, 16, 32]}}

@@ -12,6 +12,6 @@ algorithm:
 stop:
   error: none
   rounds: 20000
-repeats: 5
+repeats: 6
 sweep:
   network.loss: [0, 0.2]

@@ -9,7 +9,7 @@ algorithm:
 stop:
   error: none
   rounds: 10000
-repeats: 5
+repeats: 6
 variants:
   ring: {topology: {kind: ring, agents: 8}}
   half-the-ring-in-turn:

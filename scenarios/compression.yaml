@@ -9,13 +9,14 @@ problem:
   batch: 20
 algorithm:
   kind: choco-sgd
+  step: {scale: 2, power: 0.7, offset: 100}
 network:
   latency: 1ms
   bandwidth: 64kbps
 stop:
   relative_error: 0.01
   rounds: 20000
-repeats: 3
+repeats: 6
 variants:
   none: {algorithm.compression: none}
   float32: {algorithm.compression: float32}

@@ -12,6 +12,6 @@ algorithm:
 stop:
   error: none
   rounds: 20000
-repeats: 5
+repeats: 6
 sweep:
   problem.discount_spread: [0, 0.5, 1]

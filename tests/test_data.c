@@ -50,6 +50,23 @@ TEST(consensus_finds_the_mean) {
                    "for 3 agents");
 }
 
+TEST(consensus_noise_has_its_variance_in_short_and_long_vectors) {
+    enum { NUMBERS = 30000 };
+    for (int d = 3; d <= 300; d *= 100) {
+        solved s = solve("consensus", 1, TEXT("dimension: %d, noise: 2", d));
+        double mean = 0, variance = 0;
+        for (int draw = 0; draw < NUMBERS / d; draw++) {
+            const double *noise = gradient_of(&s, 0, (uint64_t)draw, s.optimum);
+            for (int k = 0; k < d; k++) {
+                mean += noise[k] / NUMBERS;
+                variance += noise[k] * noise[k] / NUMBERS;
+            }
+        }
+        CHECK_NEAR(mean, 0, 0.05);
+        CHECK_NEAR(variance, 4, 0.04);
+    }
+}
+
 /* The line through (0, 1), (1, 3), (2, 2), (3, 5), (4, 4) is 0.8 x + 1.4, and its squared residuals sum to 3.6. */
 TEST(the_optimum_is_the_pooled_fit_however_the_rows_are_split) {
     scratch_file("line.csv", "x,y\n0,1\n1,3\n2,2\n3,5\n4,4\n");
@@ -100,7 +117,7 @@ static long double logistic_cost(const double (*rows)[3], int count, const doubl
 }
 
 TEST(the_logistic_gap_is_accurate_from_far_away_to_rounding_distance) {
-    enum { ROWS = 37 };
+    enum { ROWS = 301 };
     double rows[ROWS][3];
     const char *csv = "";
     for (int r = 0; r < ROWS; r++) {
@@ -122,6 +139,21 @@ TEST(the_logistic_gap_is_accurate_from_far_away_to_rounding_distance) {
             CHECK_NEAR(gap / (curvature * away * away), 1, 1e-3);
         }
     }
+}
+
+TEST(gaps_at_once_equal_gaps_one_by_one) {
+    enum { AGENTS = 70 };
+    solved s = solve("logistic", AGENTS, "rows: 601, dimension: 2");
+    double at[AGENTS][2], gaps[AGENTS];
+    const double *points[AGENTS];
+    for (int i = 0; i < AGENTS; i++) {
+        at[i][0] = s.optimum[0] + pow(0.8, i);
+        at[i][1] = s.optimum[1] - pow(0.7, i);
+        points[i] = at[i];
+    }
+    s.problem.kind->gaps(s.problem.data, points, gaps);
+    for (int i = 0; i < AGENTS; i++)
+        CHECK_NEAR(gaps[i] / s.problem.kind->gap(s.problem.data, i, points[i]), 1, 1e-11);
 }
 
 TEST(the_mean_gradient_is_the_slope_of_the_gap) {

@@ -17,10 +17,13 @@ static const gg_key keys[] = {
     {GG_DATA_KEY(regularization, REAL, "0.01", "Every cost gains this times |x|^2 / 2."), .max = 1e100},
     {0}};
 
+enum { GROUP = 32, SPAN = 256 }; /* the points and the rows that are measured together */
+
 /* Per row, at the optimum: the probability of its less likely class, and 1 or -1 for which class that is. */
 typedef struct odds {
     int optima;
     double *unlikely, *side;
+    double *offsets, *moves; /* scratch, for each point of a group */
 } odds;
 
 static double value(double prediction, double label) {
@@ -53,6 +56,8 @@ static bool setup(gg_setup *setup, void *settings, gg_problem *problem) {
     odds *at_optimum = model->own = GG_NEW(setup, odds, 1);
     at_optimum->unlikely = GG_NEW(setup, double, model->data.rows);
     at_optimum->side = GG_NEW(setup, double, model->data.rows);
+    at_optimum->offsets = GG_NEW(setup, double, GROUP * model->d);
+    at_optimum->moves = GG_NEW(setup, double, GROUP * SPAN);
     return true;
 }
 
@@ -68,6 +73,13 @@ static void take_odds(const gg_linear *model, odds *at_optimum) {
 /* When a prediction moves by t, its loss rises above the tangent by log(1 - p + p e^t) - p t. That cancels for small t,
  * so there we sum its series, whose coefficients are the cumulants of a coin; the rest is below 2e-11 of the sum. */
 static const double SERIES_REACH = 0.125;
+
+GG_VECTORISED static bool is_near(int count, const double *moves) {
+    int64_t beyond = 0;
+    for (int r = 0; r < count; r++)
+        beyond |= fabs(moves[r]) > SERIES_REACH;
+    return !beyond;
+}
 
 GG_INLINE double excess_near(double p, double t) {
     double v = p * (1 - p), skew = (1 - 2 * p) * t, t2 = t * t;
@@ -94,21 +106,40 @@ GG_VECTORISED static void excesses_far(int count, const double *restrict p, cons
     }
 }
 
-/* The tangents sum to zero at the optimum, so the gap is the sum of the excesses, each of which is positive. */
-static double gap(void *data, int agent, const double *x) {
-    (void)agent;
-    const gg_linear *model = data;
+/* The tangents sum to zero at the optimum, so a gap is the sum of the excesses, each of which is positive. One pass over
+ * the data serves up to GROUP points. */
+static void measure_group(const gg_linear *model, int count, const double *const *points, double *gaps) {
     odds *at_optimum = model->own;
     if (at_optimum->optima != model->optima)
         take_odds(model, at_optimum);
-    int rows = model->data.rows;
-    const double *offset = gg_linear_offset(model, x);
-    double *moves = model->per_row;
-    gg_linear_predict(model, (gg_share){0, rows}, offset, moves);
-    bool near = fabs(moves[cblas_idamax(rows, moves, 1)]) < SERIES_REACH;
-    (near ? excesses_near : excesses_far)(rows, at_optimum->unlikely, at_optimum->side, moves);
-    return cblas_ddot(rows, model->row_weights, 1, moves, 1) +
-           model->regularization / 2 * gg_vector_dot(model->d, offset, offset);
+    int d = model->d, rows = model->data.rows;
+    for (int i = 0; i < count; i++) {
+        gg_vector_copy(d, gg_linear_offset(model, points[i]), at_optimum->offsets + i * d);
+        gaps[i] = model->regularization / 2 * gg_vector_dot(d, model->difference, model->difference);
+    }
+    for (int first = 0; first < rows; first += SPAN) {
+        int span = MIN(SPAN, rows - first);
+        cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, count, span, d, 1, at_optimum->offsets, d,
+                    model->by_column + first, rows, 0, at_optimum->moves, SPAN);
+        for (int i = 0; i < count; i++) {
+            double *moves = at_optimum->moves + i * SPAN;
+            (is_near(span, moves) ? excesses_near : excesses_far)(span, at_optimum->unlikely + first, at_optimum->side + first, moves);
+            gaps[i] += cblas_ddot(span, model->row_weights + first, 1, moves, 1);
+        }
+    }
+}
+
+static double gap(void *data, int agent, const double *x) {
+    (void)agent;
+    double own;
+    measure_group(data, 1, &x, &own);
+    return own;
+}
+
+static void gaps(void *data, const double *const *points, double *gaps) {
+    const gg_linear *model = data;
+    for (int first = 0; first < model->data.agents; first += GROUP)
+        measure_group(model, MIN(GROUP, model->data.agents - first), points + first, gaps + first);
 }
 
 const gg_problem_kind gg_problem_logistic = {
@@ -121,5 +152,6 @@ const gg_problem_kind gg_problem_logistic = {
     .curvature = gg_linear_curvature,
     .optimum = gg_linear_optimum,
     .gap = gap,
+    .gaps = gaps,
     .describe = gg_linear_describe,
 };

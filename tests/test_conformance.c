@@ -47,8 +47,8 @@ TEST(every_algorithm_solves_every_problem_with_its_automatic_step) {
                 CHECK_CONTAINS(REFUSAL_OF(SMALL, section, kind_of(*algorithm)), "gradient");
                 continue;
             }
-            /* HVAC is so badly scaled that first-order methods take far longer than a test may. */
-            double bound = is_exact(*algorithm) && !drift && strcmp(name, "hvac") != 0 ? 1e-12 : 0.05;
+            /* HVAC is badly scaled, and takes many rounds per digit. */
+            double bound = !is_exact(*algorithm) || drift ? 0.05 : strcmp(name, "hvac") == 0 ? 1e-6 : 1e-12;
             const char *stop = TEXT("stop={relative_error: %g, rounds: 20000}", bound);
             test_run run = RUN_OF(SMALL, section, kind_of(*algorithm), stop);
             CHECK_LEFT(run, bound, *algorithm, name);
@@ -63,6 +63,14 @@ TEST(every_algorithm_averages_out_sampling_noise) {
             test_run run = RUN_OF(SMALL, *problem, kind_of(*algorithm), "stop={error: none, rounds: 2000}");
             CHECK_LEFT(run, 0.02, *algorithm, *problem);
         }
+}
+
+TEST(every_algorithm_learns_from_rollouts) {
+    for (const gg_algorithm *const *algorithm = gg_algorithms(); *algorithm; algorithm++) {
+        test_run run = RUN_OF(SMALL, "problem={states: 2, gradient: reinforce}", kind_of(*algorithm),
+                              "stop={relative_error: 0.05, rounds: 1000}");
+        CHECK_LEFT(run, 0.05, *algorithm, "reinforce");
+    }
 }
 
 TEST(every_algorithm_works_for_one_and_two_agents) {

@@ -94,6 +94,8 @@ TEST(every_spelling_of_a_data_set_gives_the_log_odds) {
         {"id\ta\tkind\tb\nann\t1\tcat\t0\nbo\t1\tcat\t0\ncy\t1\tcat\t0\ndi\t1\tdog\t0\ned\t0\tcat\t.5\nfay\t0\teel\t."
          "5\ngus\t0\tdog\t.5\n",
          "label: kind, positive: cat"},
+        {"id,a,b,y,remarks\n1,1,0,1,new\n2,1,0,1,\n3,1,0,1,\n4,1,0,0,\n5,0,.5,1,late\n6,0,.5,0,\n7,0,.5,0,\n",
+         "ignore: [1, Remarks]"},
         {"4 1 0\n4 1 0\n4 1 0\n2 1 0\n4 0 0.5\n2 0 0.5\n2 0 0.5\n", "label: 1"},
         {"+1 1:1\n+1 1:1\n+1 1:1\n-1 1:1\n+1 2:0.5\n-1 2:0.5\n-1 2:0.5", ""},
         {"\xEF\xBB\xBF# from 0\r\n1 qid:3 0:1\r\n\r\n1\t1:0 0:1 # late\r\n1 0:1e0 \r\n0 0:1\r\n1 1:.5\r0 1:.5\n0 "
@@ -226,6 +228,8 @@ TEST(bad_data_is_refused_with_its_place) {
         {"least-squares", "1,2,3\n2,4,5\n3,6,1\n", "", "linearly dependent"},
         {"least-squares", "a,b\n1,2\n3,4\n", "label: c", "a name in the file's header"},
         {"least-squares", "1,2,3\n1,2,3\n1,2\n4,5,6\n", "", "bad.txt:3"},
+        {"least-squares", "a,b,y\n1,old,2\n3,new,4\n", "", "problem.ignore"},
+        {"least-squares", "a,y\n1,2\n3,4\n", "ignore: [[a]]", "a column number from 1 to 2"},
         {"least-squares", "1\n2\n", "", "0 features"},
         {"least-squares", "1e200,1\n2,1\n", "", "too large"},
     };

@@ -100,7 +100,7 @@ static const int *dealing_order(gg_setup *setup, gg_arena *arena, const gg_data_
 }
 
 bool gg_dataset_build(gg_setup *setup, const gg_data_settings *settings, bool classes, int agents, gg_dataset *data) {
-    static const char *const of_files[] = {"format", "label", "positive", NULL};
+    static const char *const of_files[] = {"format", "label", "ignore", "positive", NULL};
     static const char *const of_synthesis[] = {"rows", "dimension", "condition", "noise", NULL};
     for (const char *const *key = settings->path ? of_synthesis : of_files; *key; key++)
         gg_setup_unused(setup, *key);

@@ -9,6 +9,7 @@ enum { GG_FORMAT_AUTO, GG_FORMAT_CSV, GG_FORMAT_LIBSVM };
 
 typedef struct gg_data_settings {
     const char *path, *label, *positive;
+    const gg_node *ignore;
     int format, split;
     int64_t rows, dimension, batch;
     double noise, condition, skew, regularization;
@@ -23,6 +24,7 @@ typedef struct gg_data_settings {
     {GG_DATA_KEY(format, CHOICE, "auto", "The file's format."), .choices = "auto|csv|libsvm"}, \
     {GG_DATA_KEY(label, TEXT, NULL, "The CSV column to predict, by name or by number from 1; by default the one " \
                                     "named label, target, class or y, or else the last.")}, \
+    {GG_DATA_KEY(ignore, NODE, NULL, "A CSV column or a list of them that are not features, named like the label.")}, \
     {GG_DATA_KEY(rows, INT, "500", "Synthetic rows, over all agents."), .min = 1, .max = GG_MAX_DATA_VALUES}, \
     {GG_DATA_KEY(dimension, INT, "10", "Synthetic features."), .min = 1, .max = GG_MAX_FEATURES}, \
     {GG_DATA_KEY(condition, REAL, "10", "The largest variance of a synthetic feature over the smallest."), \

@@ -57,7 +57,7 @@ static bool setup(gg_setup *setup, void *settings, gg_problem *problem) {
     at_optimum->unlikely = GG_NEW(setup, double, model->data.rows);
     at_optimum->side = GG_NEW(setup, double, model->data.rows);
     at_optimum->offsets = GG_NEW(setup, double, GROUP * model->d);
-    at_optimum->moves = GG_NEW(setup, double, GROUP * SPAN);
+    at_optimum->moves = GG_NEW(setup, double, GROUP *SPAN);
     return true;
 }
 
@@ -106,8 +106,8 @@ GG_VECTORISED static void excesses_far(int count, const double *restrict p, cons
     }
 }
 
-/* The tangents sum to zero at the optimum, so a gap is the sum of the excesses, each of which is positive. One pass over
- * the data serves up to GROUP points. */
+/* The tangents sum to zero at the optimum, so a gap is the sum of the excesses, each of which is positive. One pass
+ * over the data serves up to GROUP points. */
 static void measure_group(const gg_linear *model, int count, const double *const *points, double *gaps) {
     odds *at_optimum = model->own;
     if (at_optimum->optima != model->optima)
@@ -123,7 +123,8 @@ static void measure_group(const gg_linear *model, int count, const double *const
                     model->by_column + first, rows, 0, at_optimum->moves, SPAN);
         for (int i = 0; i < count; i++) {
             double *moves = at_optimum->moves + i * SPAN;
-            (is_near(span, moves) ? excesses_near : excesses_far)(span, at_optimum->unlikely + first, at_optimum->side + first, moves);
+            (is_near(span, moves) ? excesses_near : excesses_far)(span, at_optimum->unlikely + first,
+                                                                  at_optimum->side + first, moves);
             gaps[i] += cblas_ddot(span, model->row_weights + first, 1, moves, 1);
         }
     }

@@ -65,20 +65,50 @@ static bool sign_labels(gg_setup *setup, gg_arena *arena, const char *chosen, co
                            label_text(arena, positive));
 }
 
-static int find_label_column(gg_setup *setup, const gg_table *table, const char *chosen) {
-    int column = gg_table_column(table, chosen ? chosen : "label|target|class|y");
+typedef enum role { FEATURE, LABEL, IGNORED } role;
+
+/* The column that the user names, or numbers from 1; -1 after refusing it. */
+static int find_column(gg_setup *setup, const gg_table *table, const char *key, const gg_node *node) {
+    const char *text = node->kind == GG_NODE_SCALAR ? node->text : "";
+    int column = *text ? gg_table_column(table, text) : -1;
     double number;
     if (column >= 0)
         return column;
-    if (!chosen) {
-        gg_setup_note(setup, "the label is the last column of %s; problem.label chooses another", table->path);
-        return table->columns - 1;
-    }
-    if (gg_number_parse(chosen, &number) && number >= 1 && number <= table->columns && number == floor(number))
+    if (gg_number_parse(text, &number) && number >= 1 && number <= table->columns && number == floor(number))
         return (int)number - 1;
-    gg_setup_reject(setup, "label", "label is \"%.80s\"; expected %sa column number from 1 to %d", chosen,
-                    table->has_header ? "a name in the file's header, or " : "", table->columns);
+    gg_setup_reject_at(setup, node, "%s has \"%.80s\"; expected %sa column number from 1 to %d", key, text,
+                       table->has_header ? "a name in the file's header, or " : "", table->columns);
     return -1;
+}
+
+/* Returns the number of features, or -1. */
+static int assign_roles(gg_setup *setup, const gg_data_settings *settings, const gg_table *table, role *roles) {
+    const gg_node *ignore = settings->ignore;
+    bool list = ignore && ignore->kind == GG_NODE_LIST;
+    for (int i = 0; i < (list ? ignore->count : ignore != NULL); i++) {
+        int column = find_column(setup, table, "ignore", list ? ignore->items[i] : ignore);
+        if (column < 0)
+            return -1;
+        roles[column] = IGNORED;
+    }
+    int column = settings->label ? find_column(setup, table, "label", gg_setup_given(setup, "label"))
+                                 : gg_table_column(table, "label|target|class|y");
+    if (column < 0 && settings->label)
+        return -1;
+    if (!settings->label && (column < 0 || roles[column] == IGNORED)) {
+        for (column = table->columns - 1; column > 0 && roles[column] == IGNORED;)
+            column--;
+        gg_setup_note(setup, "the label is column %d of %s; problem.label chooses another", column + 1, table->path);
+    }
+    roles[column] = LABEL;
+    if (roles[0] == FEATURE && gg_table_label_columns(table)) {
+        gg_setup_note(setup, "the first column of %s names the rows, and is not a feature", table->path);
+        roles[0] = IGNORED;
+    }
+    int features = 0;
+    for (int j = 0; j < table->columns; j++)
+        features += roles[j] == FEATURE;
+    return features;
 }
 
 static bool is_missing(const char *cell) {
@@ -90,35 +120,46 @@ static bool is_missing(const char *cell) {
 }
 
 /* `words` is NULL unless the labels are classes. */
-static bool read_row(const gg_table *table, int row, int skipped, int label_column, const char **words,
-                     gg_dataset *data, gg_error *error) {
+static bool read_row(const gg_table *table, int row, const role *roles, const char **words, gg_dataset *data,
+                     gg_error *error) {
+    int width = table->row[row].width;
+    while (width < table->columns && roles[width] == IGNORED) /* a last column of remarks is often empty */
+        width++;
+    if (width != table->columns)
+        return gg_table_fail(table, row, -1, error, "this row ends after column %d, but the table has %d",
+                             table->row[row].width, table->columns);
     double *value = data->by_row + (size_t)row * (size_t)data->features;
-    for (int j = skipped; j < table->columns; j++) {
+    for (int j = 0; j < table->columns; j++) {
+        double *number = roles[j] == FEATURE ? value++ : &data->labels[row];
+        if (roles[j] == IGNORED || gg_table_is_number(table, row, j, number))
+            continue;
         const char *cell = gg_table_cell(table, row, j);
-        if (j == label_column && words && !gg_table_is_number(table, row, j, &data->labels[row]) && !is_missing(cell))
+        if (roles[j] == LABEL && words && !is_missing(cell))
             words[row] = cell;
-        else if (!gg_table_number(table, row, j, j == label_column ? &data->labels[row] : value++, error))
-            return false;
+        else if (roles[j] == FEATURE && g_ascii_isalpha(*cell) && !is_missing(cell))
+            return gg_table_fail(
+                table, row, j, error,
+                "found \"%.80s\"; expected a finite number, unless problem.label or problem.ignore names this column",
+                cell);
+        else
+            return gg_table_number(table, row, j, number, error);
     }
     return true;
 }
 
-static void name_features(gg_setup *setup, const gg_table *table, int skipped, int label_column, gg_dataset *data) {
+static void name_features(gg_setup *setup, const gg_table *table, const role *roles, gg_dataset *data) {
     const char **name = data->names = GG_NEW(setup, const char *, data->features + 1);
-    for (int j = skipped; j < table->columns; j++)
-        if (j != label_column)
+    for (int j = 0; j < table->columns; j++)
+        if (roles[j] == FEATURE)
             *name++ = gg_arena_keep(setup->binding->arena, g_utf8_make_valid(gg_table_cell(table, -1, j), -1), g_free);
 }
 
 static bool read_table(gg_setup *setup, gg_arena *arena, const gg_data_settings *settings, const gg_table *table,
                        const char **words, gg_dataset *data) {
-    int label_column = find_label_column(setup, table, settings->label);
-    if (label_column < 0 || !gg_table_is_rectangular(table, setup->binding->error))
+    role *roles = GG_ARENA_NEW(arena, role, table->columns);
+    *data = (gg_dataset){.rows = table->rows, .features = assign_roles(setup, settings, table, roles)};
+    if (data->features < 0)
         return false;
-    int skipped = label_column == 0 ? 0 : gg_table_label_columns(table);
-    if (skipped)
-        gg_setup_note(setup, "the first column of %s names the rows, and is not a feature", table->path);
-    *data = (gg_dataset){.rows = table->rows, .features = table->columns - skipped - 1};
     if (data->features < 1 || data->features > GG_MAX_FEATURES ||
         (double)data->rows * data->features > GG_MAX_DATA_VALUES)
         return gg_setup_reject(setup, "path",
@@ -128,9 +169,9 @@ static bool read_table(gg_setup *setup, gg_arena *arena, const gg_data_settings 
     data->by_row = GG_ARENA_NEW(arena, double, (size_t)data->rows *(size_t)data->features);
     data->labels = GG_ARENA_NEW(arena, double, data->rows);
     if (table->has_header)
-        name_features(setup, table, skipped, label_column, data);
+        name_features(setup, table, roles, data);
     for (int row = 0; row < table->rows; row++)
-        if (!read_row(table, row, skipped, label_column, words, data, setup->binding->error))
+        if (!read_row(table, row, roles, words, data, setup->binding->error))
             return false;
     return true;
 }
@@ -145,6 +186,7 @@ bool gg_dataset_read(gg_setup *setup, gg_arena *arena, const gg_data_settings *s
         return false;
     if (settings->format == GG_FORMAT_AUTO ? gg_libsvm_recognise(text, length) : settings->format == GG_FORMAT_LIBSVM) {
         gg_setup_unused(setup, "label");
+        gg_setup_unused(setup, "ignore");
         gg_matrix features;
         if (!gg_libsvm_parse(arena, settings->path, text, length, &features, &data->labels, error))
             return false;

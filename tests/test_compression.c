@@ -106,5 +106,7 @@ TEST(bad_settings_are_refused) {
         {"{kind: random-k, fraction: 0}", "above 0"}, {"{kind: quantize, bits: 1}", "at least 2"}};
     for (size_t c = 0; c < G_N_ELEMENTS(cases); c++)
         CHECK_CONTAINS(REFUSAL_OF(TEXT("algorithm: {compression: %s}", cases[c][0])), cases[c][1]);
+    CHECK_CONTAINS(notes_of(MODEL_OF("algorithm: {compression: top-k}")), "not built for compression");
+    CHECK(!*notes_of(MODEL_OF("algorithm: {kind: choco-sgd, compression: top-k}")));
     CHECK_CONTAINS(notes_of(MODEL_OF("algorithm: {compression: {kind: top-k, bits: 4}}")), "bits has no effect");
 }

@@ -104,6 +104,10 @@ static void note_limits_of_theory(const gg_model *model, gg_setup *setup) {
             setup, "the theory of %s does not cover %s%s%s: it runs, but may settle away from the optimum or diverge",
             algorithm->name, loss ? "missing messages" : "", loss && asynchrony ? " or " : "",
             asynchrony ? "asynchrony" : "");
+    if (model->team.compression_error > 1e-12 && !(algorithm->traits & GG_COMPRESSES))
+        gg_setup_note(
+            setup, "%s is not built for compression, so it may settle away from the optimum or diverge; choco-sgd is",
+            algorithm->name);
 }
 
 bool gg_team_set_up(gg_model *model, gg_setup *setup) {

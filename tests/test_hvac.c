@@ -94,6 +94,12 @@ TEST(a_large_building_has_the_noise_of_its_modes) {
     }
 }
 
+/* Inputs that cost nothing cancel the weather and the loads, and leave the noise of modes 0, 0.2, 0.2 and -0.4. */
+TEST(a_building_that_starts_settled_has_a_cost) {
+    CHECK_NEAR(fact(RUN_OF(HVAC, "problem.input_cost=0").facts, "building_cost"), 0.009375 * (1 + 2 / 0.96 + 1 / 0.84),
+               1e-4);
+}
+
 TEST(any_number_of_rooms_learns) {
     for (const int *rooms = (const int[]){1, 2, 3, 9, 0}; *rooms; rooms++) {
         const test_run run = RUN_OF(HVAC, TEXT("topology.agents=%d", *rooms), "stop.rounds=2000");
@@ -163,6 +169,5 @@ TEST(impossible_buildings_are_refused) {
     CHECK_CONTAINS(REFUSAL_OF(HVAC, "problem.weather=86"), "at most 60");
     CHECK_CONTAINS(REFUSAL_OF(HVAC, "problem.weather=absent.csv"), "there is no file");
     CHECK_CONTAINS(REFUSAL_OF(HVAC, "problem.stages=[5, 5]"), "must rise");
-    scratch_file("long.csv", "time,temp\n1013-07-01 00:00,20\n2013-07-01 01:00,20\n");
-    CHECK_CONTAINS(REFUSAL_OF(HVAC, "problem.weather=long.csv"), "the limit");
+    CHECK_CONTAINS(REFUSAL_OF(HVAC, "problem.step=1us"), "the limit");
 }

@@ -92,8 +92,9 @@ static int fewer(int draws) {
     "noise_cov: [[1, 0.5], [0.5, 0.8]], initial_cov: [[0.25, 0.5], [0.5, 1]], discount: 0.8, "
 
 TEST(private_pairs_average_to_the_exact_gradient) {
-    for (const char *const *system = LIST(SMALL_SYSTEM "paths: 77", "states: 1", "states: 3", "states: 4, inputs: 7",
-                                          "states: 5, inputs: 2", "states: 6", "states: 9, inputs: 5");
+    for (const char *const *system =
+             LIST(TEXT("%s paths: 77", SMALL_SYSTEM), "states: 1", "states: 3", "states: 4, inputs: 7",
+                  "states: 5, inputs: 2", "states: 6", "states: 9, inputs: 5");
          *system; system++) {
         const gg_problem problem = problem_of(&gg_problem_mf_lqr, 25, TEXT("horizon: 100, %s", *system));
         const double *const *points = policies_of(&problem, true);
@@ -103,8 +104,8 @@ TEST(private_pairs_average_to_the_exact_gradient) {
 }
 
 TEST(shared_pairs_on_the_teams_cost_average_to_the_exact_gradient) {
-    for (const char *const *system = LIST(SMALL_SYSTEM "paths: 77", "states: 3", "states: 5, inputs: 2"); *system;
-         system++) {
+    for (const char *const *system = LIST(TEXT("%s paths: 77", SMALL_SYSTEM), "states: 3", "states: 5, inputs: 2");
+         *system; system++) {
         const gg_problem problem =
             problem_of(&gg_problem_mf_lqr, 3, TEXT("rollouts: shared, heterogeneity: 0, horizon: 80, %s", *system));
         const double *const *points = policies_of(&problem, true);

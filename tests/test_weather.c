@@ -49,12 +49,9 @@ TEST(times_may_be_spelled_in_many_ways) {
 
 TEST(tables_may_be_laid_out_in_many_ways) {
     for (const char *const *text = LIST(
-             "\xEF\xBB\xBFStation report\r\n\r\nZeit;Temperatur (°C)\r\n14.07.2013 00:00;20\r\n14.07.2013 "
-             "01:00;22,5\r\n"
-             "14.07.2013 14:00;25\r\n",
+             "\xEF\xBB\xBFTitel\r\n\r\nZeit;Temp. (°C)\r\n4.7.13 0:00;20\r\n4.7.13 1:00;22,5\r\n4.7.13 14:00;25\r\n",
              "2013-07-14 00:00 20\n2013-07-14 01:00 22.5\n2013-07-14 14:00 25\n",
-             "Date,Time,Humidity,Dew point temp,Air "
-             "Temp\n3/4/13,0:00,50,1,20\n3/4/13,1:00,50,1,22.5\n3/4/13,14:00,50,1,25\n",
+             "Date,Time,RH,Dew temp,Temp\n3/4/13,0:00,50,1,20\n3/4/13,1:00,50,1,22.5\n3/4/13,14:00,50,1,25\n",
              "origin,year,month,day,hour,temp\nLGA,2013,7,1,0,20\nLGA,2013,7,1,1,22.5\nLGA,2013,7,1,14,25\n",
              "date,hour,temp\n2013-07-01,0,20\n2013-07-01,1,22.5\n2013-07-01,14,25\n",
              ",time_min,outside\n0,60,20\n1,120,22.5\n2,900,25\n", "temp_c\ttime (s)\n20\t0\n22.5\t3600\n25\t50400\n",
@@ -90,6 +87,8 @@ TEST(mistakes_are_refused_with_their_line) {
         {"time_h,temp\n0,1\n1,2,5\n2,3\n3,4\n", "w.csv:3: this row has 3 values"},
         {"time_h,temp,wind\n0,#REF!,3\n1,2,3\n2,2,3\n", "w.csv:2: column 2 (temp): found"},
         {"time_h,temp,wind\n0,,3\n1,,3\n", "fewer than two times"},
+        {"time,temp\n13-07-14 23:00,1\n13-07-15 00:00,2\n", "write them with four digits"},
+        {"date,hour,temp\n2013-07-14,0,1\n2013-07-14,100,2\n", "w.csv:3: column 2 (hour): the time 100 is too"},
         {"time_h,temp\n0,1\n", "fewer than two times"},
         {"time,sky\n10:00,clear\n11:00,rain\n", "w.csv:"}};
     for (size_t k = 0; k < G_N_ELEMENTS(cases); k++)

@@ -47,7 +47,11 @@ typedef struct {
 
 /* Steps from x until it stops moving. Gives the sum of the costs, and returns the last. */
 static double settle(walk *w, double outdoor, double loaded, double *total) {
-    double first_move = NAN;
+    /* Squared, like `move`: what the weather and the loads would do in a step, and then also the first move. */
+    const gg_building *b = w->building;
+    double scale =
+        loaded * b->rooms * (1 + pow(b->rate * (b->outdoor_conductance * fabs(outdoor) + fabs(b->mean_load)), 2));
+    bool first = true;
     for (*total = 0; w->steps_left-- > 0;) {
         const double cost = step(w->building, w->policies, outdoor, loaded, w->x, w->next);
         double move = 0, size = 0, *used = w->x;
@@ -58,10 +62,11 @@ static double settle(walk *w, double outdoor, double loaded, double *total) {
         w->x = w->next;
         w->next = used;
         *total += cost;
-        first_move = isnan(first_move) ? move : first_move;
-        if (!(move <= 1e20 * first_move))
+        scale += first ? move : 0;
+        first = false;
+        if (!(move <= 1e20 * scale))
             return *total = INFINITY;
-        if (move <= 1e-26 * (first_move + size))
+        if (move <= 1e-26 * (scale + size))
             return cost;
     }
     return *total = NAN;

@@ -219,7 +219,7 @@ static gg_lqr_system mean_field_model(gg_setup *setup, const settings *given, co
 /* A day from midnight that is warmest at 15:00. */
 static gg_weather synthetic_day(gg_setup *setup, double mean_c, double swing_c) {
     enum { INTERVALS = 288 };
-    gg_weather weather = {INTERVALS + 1, GG_NEW(setup, gg_reading, INTERVALS + 1)};
+    gg_weather weather = {INTERVALS + 1, GG_NEW(setup, gg_reading, INTERVALS + 1), .span_s = 24 * 3600};
     for (int k = 0; k <= INTERVALS; k++) {
         const double hour = 24.0 * k / INTERVALS;
         weather.readings[k] = (gg_reading){3600 * hour, mean_c + swing_c * cos(2 * M_PI * (hour - 15) / 24)};
@@ -265,7 +265,7 @@ static bool plan_trial(gg_setup *setup, const settings *given, hvac *self) {
     *trial = (gg_trial){&self->building, .target_c = given->target, .step_s = given->step};
     if (!read_weather(setup, given, &trial->weather))
         return false;
-    const double span_s = trial->weather.readings[trial->weather.count - 1].time_s;
+    const double span_s = trial->weather.span_s;
     const double steps = fmax(1, floor(span_s / given->step + 1e-9));
     const double most = fmin(MOST_TRIAL_STEPS, MOST_TRIAL_ROOM_STEPS / self->building.rooms);
     if (steps > most)
@@ -295,7 +295,7 @@ static int implied_agents(const void *pointer) {
     if (given->rooms || count_of(given->loads) > 1)
         return given->rooms ? (int)given->rooms : count_of(given->loads);
     int highest = given->walls.values ? 0 : DEFAULT_ROOMS - 1;
-    for (int end = 0; end < count_of(given->walls); end++)
+    for (int end = 0; given->walls.values && end < count_of(given->walls); end++)
         highest = MAX(highest, (int)given->walls.values[end]);
     return highest + 1;
 }

@@ -120,7 +120,13 @@ static bool put_in_order(const gg_table *table, gg_weather *weather, gg_error *e
         return gg_fail_in(error, table->path, 0, 0,
                           "has temperatures for fewer than two times; for a fixed one, give problem.weather a number");
     weather->shortest_gap_s = INFINITY;
+    weather->span_s = readings[weather->count - 1].time_s - readings[0].time_s;
     for (int k = weather->count - 1; k > 0; k--) {
+        if (readings[k].time_s - readings[k - 1].time_s > 360 * 86400.0)
+            return gg_table_fail(table, readings[k].row, -1, error,
+                                 "this time is a year or more after the one before it, on line %d; check the years, "
+                                 "and write them with four digits",
+                                 table->row[readings[k - 1].row].line);
         weather->longest_gap_s = fmax(weather->longest_gap_s, readings[k].time_s - readings[k - 1].time_s);
         weather->shortest_gap_s = fmin(weather->shortest_gap_s, readings[k].time_s - readings[k - 1].time_s);
         readings[k].time_s -= readings[0].time_s;

@@ -26,7 +26,7 @@ typedef struct gg_weather {
     int count;            /* at least 2 */
     gg_reading *readings; /* in order of time, from 0 */
     int missing;          /* rows without a temperature, which were left out */
-    double longest_gap_s, shortest_gap_s;
+    double span_s, longest_gap_s, shortest_gap_s;
 } gg_weather;
 
 bool gg_weather_from_table(gg_arena *arena, const gg_table *table, gg_weather_format format, gg_weather *weather,

@@ -87,7 +87,7 @@ static bool choose_order(const gg_table *table, int column, const gg_timestamp *
 }
 
 static bool read_stamps(const gg_table *table, span columns, int dates, gg_reading *readings, gg_error *error) {
-    g_autofree gg_timestamp *stamps = g_new(gg_timestamp, (size_t)table->rows);
+    g_autofree gg_timestamp *stamps = g_new0(gg_timestamp, (size_t)table->rows);
     int clocked = -1;
     for (int row = 0; row < table->rows; row++) {
         const char *cell = gg_table_cell(table, row, columns.first);
@@ -116,14 +116,15 @@ static bool read_stamps(const gg_table *table, span columns, int dates, gg_readi
 }
 
 /* Adds `unit_s` times the column's numbers. */
-static bool add_numbers(const gg_table *table, int column, double unit_s, gg_reading *readings, gg_error *error) {
+static bool add_numbers(const gg_table *table, int column, double unit_s, double most_s, gg_reading *readings,
+                        gg_error *error) {
     for (int row = 0; row < table->rows; row++) {
         double count;
         if (!gg_table_number(table, row, column, &count, error))
             return false;
-        if (count < 0 || count * unit_s > 1e12)
+        if (count < 0 || count * unit_s > most_s)
             return gg_table_fail(table, row, column, error, "the time %.80s is %s", gg_table_cell(table, row, column),
-                                 count < 0 ? "negative; count from the start" : "too large");
+                                 count < 0 ? "negative; count from the start" : "too large for this column");
         readings[row].time_s += count * unit_s;
     }
     return true;
@@ -135,7 +136,7 @@ static bool add_clock_columns(const gg_table *table, gg_reading *readings, bool 
     for (int k = 0; k < 2; k++)
         if (columns[k] >= 0) {
             is_time[columns[k]] = true;
-            if (!add_numbers(table, columns[k], k == 0 ? 3600 : 60, readings, error))
+            if (!add_numbers(table, columns[k], k == 0 ? 3600 : 60, k == 0 ? DAY_S : 3600, readings, error))
                 return false;
         }
     return true;
@@ -195,7 +196,7 @@ bool gg_weather_times(const gg_table *table, int dates, gg_reading *readings, bo
         const double unit_s = unit_of(table, column);
         if (unit_s > 0) {
             is_time[column] = true;
-            return add_numbers(table, column, unit_s, readings, error) &&
+            return add_numbers(table, column, unit_s, 1e12, readings, error) &&
                    (unit_s < DAY_S || add_clock_columns(table, readings, is_time, error));
         }
     }

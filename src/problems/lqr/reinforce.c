@@ -4,7 +4,7 @@
  *     printed:  sum_t g^-t C_t / sigma e_t x_t'
  *
  * A step may assume the curvature 2 h max eig(S), where h = (C+ + C- - 2 C) / (2 sigma^2 sum_t g^t) estimates the trace
- * of r R + g B'PB, and S = sum_t g^t x x'. */
+ * of r R + g B'PB, and S = sum_t g^t x x'. A noisy estimate raises that figure. */
 #include "problems/lqr/reinforce.h"
 
 #include <math.h>
@@ -173,25 +173,28 @@ bool gg_learner_gradient(void *data, int agent, uint64_t draw, const double *x, 
     return isfinite(total);
 }
 
-void gg_learner_joint_step(void *data, uint64_t draw, const double *const *points) {
-    gg_reinforce *reinforce = ((gg_learner *)data)->reinforce;
+/* Without `points`, all play the starting policy. */
+static void play_together(const gg_learner *learner, uint64_t draw, const double *const *points) {
+    gg_reinforce *reinforce = learner->reinforce;
     gg_shared_rollout *plant = reinforce->plants;
     const int d = plant->A.rows, half = plant->R.rows * d;
     for (int agent = 0; agent < plant->agents; agent++)
         for (int b = 0; b < GG_LQR_BLOCKS; b++)
-            gg_operator_set(&plant->policies[agent], b * d, d, points[agent] + b * half, 1);
+            gg_operator_set(&plant->policies[agent], b * d, d, (points ? points[agent] : learner->lqr.start) + b * half,
+                            1);
     gg_gaussians gaussians = noise_at(reinforce, 0, draw, NOISE_SHARED);
     reinforce->roll_shared(plant, &gaussians);
 }
 
+void gg_learner_joint_step(void *data, uint64_t draw, const double *const *points) {
+    play_together(data, draw, points);
+}
+
 static void survey_start(gg_learner *learner) {
     const int agents = learner->lqr.system.agents;
-    g_autofree const double **points = g_new(const double *, (size_t)agents);
     g_autofree double *gradient = g_new(double, (size_t)learner->lqr.size);
-    for (int agent = 0; agent < agents; agent++)
-        points[agent] = learner->lqr.start;
     if (learner->reinforce->settings.rollouts == GG_ROLLOUTS_SHARED)
-        gg_learner_joint_step(learner, 0, points);
+        play_together(learner, 0, NULL);
     for (int agent = 0; agent < agents; agent++) {
         double *first = learner->reinforce->first_curvature + agent * GG_LQR_BLOCKS;
         first[GG_LQR_M] = first[GG_LQR_N] = 1;

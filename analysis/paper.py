@@ -51,7 +51,7 @@ class Cell:
 
     def median(self, measure: str, axis: str) -> Curve:
         """Of the measure over its start. A diverged run counts as infinite, and an ended one keeps its last value."""
-        x = np.linspace(0, np.median([trace[axis][-1] for trace in self.traces]), 41)
+        x = np.linspace(0, np.quantile([trace[axis][-1] for trace in self.traces], 0.25), 41)
         rows = [
             np.full_like(x, np.inf)
             if result["status"] == "diverged"
@@ -126,8 +126,9 @@ def tabulate(name: str, measure: str, groups: dict[str, dict[str, Cell]]) -> Non
 
 
 def ending(cell: Cell, measure: str) -> str:
+    seconds = np.median([result["time_s"] for result in cell.results])
     diverged = f" ({cell.diverged})" if cell.diverged else ""
-    return f"{cell.median(measure, 'round').y[-1]:.2g}{diverged}, {cell.median(measure, 'time_s').x[-1]:.1f} s"
+    return f"{cell.median(measure, 'round').y[-1]:.2g}{diverged}, {seconds:.1f} s"
 
 
 def print_table(header: list[str], rows: list[list[str]]) -> None:
@@ -159,7 +160,7 @@ def rooms(session: Session, name: str, *settings: str) -> None:
         seconds = np.interp(stage, trace["round"], trace["time_s"])
         curves = [Curve(room.replace("_", " "), shown["time_h"], shown[room]) for room in names]
         curves.append(Curve("outdoors", shown["time_h"], shown["outdoor_c"], "lc rgb 'black' dt 3"))
-        panels.append(Panel(f"after {stage:.0f} rounds, {seconds:.3g} simulated seconds", curves))
+        panels.append(Panel(f"trained to round {stage:.0f} ({seconds:.3g} simulated seconds)", curves))
         offsets = np.array([block[room][len(block) // 24 :] for room in names]) - result["target_c"]
         rows.append([f"{stage:.0f}", f"{seconds:.3g}", f"{np.sqrt(np.mean(offsets**2)):.2f}"])
     temperatures = np.array([table[column] for column in (*names, "outdoor_c")])

@@ -1,4 +1,5 @@
 /* Giving a network its SimGrid engine, hosts and routes. */
+#include <malloc.h>
 #include <math.h>
 
 #include "base/error.h"
@@ -19,6 +20,20 @@ static void add_option(GPtrArray *list, const char *name, const char *value) {
     g_ptr_array_add(list, g_strdup_printf("--cfg=%s:%s", name, value));
 }
 
+static void size_stacks(GPtrArray *list, int actors) {
+#ifdef __SANITIZE_ADDRESS__
+    add_option(list, "contexts/stack-size", "1024");
+#else
+    add_option(list, "contexts/stack-size", actors > MOST_GUARDED_ACTORS ? "96" : "256");
+#endif
+    if (actors <= MOST_GUARDED_ACTORS)
+        return;
+    add_option(list, "contexts/guard-size", "0");
+    /* Unguarded stacks come from calloc, which touches every page of them unless they are mapped afresh. */
+    mallopt(M_MMAP_THRESHOLD, 96 << 10);
+    mallopt(M_MMAP_MAX, INT_MAX);
+}
+
 static bool create_engine(gg_network *network, const char *const *arguments, gg_error *error) {
     const gg_node *options = network->simgrid_options;
     GPtrArray *list = gg_arena_keep(network->setup.binding->arena, g_ptr_array_new_with_free_func(g_free),
@@ -27,13 +42,7 @@ static bool create_engine(gg_network *network, const char *const *arguments, gg_
     g_ptr_array_add(list, g_strdup("--log=root.thres:warning"));
     add_option(list, "debug/clean-atexit", "no");
     add_option(list, "debug/verbose-exit", "no");
-#ifdef __SANITIZE_ADDRESS__
-    add_option(list, "contexts/stack-size", "1024");
-#else
-    add_option(list, "contexts/stack-size", network->topology->graph.nodes > MOST_GUARDED_ACTORS ? "96" : "256");
-#endif
-    if (network->topology->graph.nodes > MOST_GUARDED_ACTORS)
-        add_option(list, "contexts/guard-size", "0");
+    size_stacks(list, network->topology->graph.nodes);
     /* SimGrid's default is a TCP model, which multiplies latency by 13. Ours is latency + size / bandwidth. */
     if (!gg_node_get(options, "network/model") && !network->platform.sets_model &&
         !has_argument(arguments, "network/model:")) {

@@ -1,4 +1,6 @@
 /* Reading scenarios: YAML, units, keys and overrides. */
+#include <float.h>
+
 #include "base/output.h"
 #include "base/units.h"
 #include "sim/plan.h"
@@ -107,4 +109,11 @@ TEST(csv_keeps_text_as_text_and_numbers_exact) {
         wrong += g_ascii_strtod(csv->str, NULL) != value;
     }
     CHECK(wrong == 0);
+    static const double plain[] = {0, 7, -120, 0.031, 1e-5, 123456789012.0, 1e15, 999.9999999999999, 5e-324, DBL_MAX};
+    g_string_truncate(csv, 0);
+    for (size_t i = 0; i < G_N_ELEMENTS(plain); i++)
+        gg_csv_number(csv, plain[i], ',');
+    gg_csv_rounded(csv, 0.099996, 4, '\n');
+    CHECK_CONTAINS(csv->str, "0,7,-120,0.031,1e-05,123456789012,1e+15,999.99999999999989,4.9406564584124654e-324,"
+                             "1.7976931348623157e+308,0.1\n");
 }

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/decimal.h"
 #include "base/units.h"
 
 static void free_file(void *pointer) {
@@ -68,19 +69,18 @@ void gg_output_table(gg_output *output, const char *file_name, const char *heade
         gg_csv_number(csv, table.values[i], (i + 1) % (size_t)table.columns ? ',' : '\n');
 }
 
+void gg_csv_rounded(GString *csv, double value, int digits, char end) {
+    char text[GG_DECIMAL_SIZE];
+    char *last = isfinite(value) ? gg_decimal_write(text, value, digits)
+                                 : g_stpcpy(text, isnan(value) ? ""
+                                                  : value > 0  ? "inf"
+                                                               : "-inf");
+    *last++ = end;
+    g_string_append_len(csv, text, last - text);
+}
+
 void gg_csv_number(GString *csv, double value, char end) {
-    char digits[G_ASCII_DTOSTR_BUF_SIZE];
-    if (value >= 0 && value < 0x1p53 && value == floor(value)) {
-        char *first = digits + sizeof digits;
-        uint64_t rest = (uint64_t)value;
-        do
-            *--first = (char)('0' + rest % 10);
-        while (rest /= 10);
-        g_string_append_len(csv, first, digits + sizeof digits - first);
-    } else if (!isnan(value)) {
-        g_string_append(csv, g_ascii_dtostr(digits, sizeof digits, value));
-    }
-    g_string_append_c(csv, end);
+    gg_csv_rounded(csv, value, fabs(value) < 1e6 && value == (int)value ? 6 : GG_EXACT_DIGITS, end);
 }
 
 void gg_csv_text(GString *csv, const char *text, char end) {

@@ -26,6 +26,7 @@ GString *gg_output_open(gg_output *output, const char *file_name);
 
 /* These append one CSV field and then `end`, which is ',' or '\n'. Numbers read back exactly; NaN is left empty. */
 void gg_csv_number(GString *csv, double value, char end);
+void gg_csv_rounded(GString *csv, double value, int digits, char end);
 /* Quoted where needed, and with a leading apostrophe where a spreadsheet would take it for a formula. */
 void gg_csv_text(GString *csv, const char *text, char end);
 

@@ -5,6 +5,8 @@
 #ifndef GG_MATH_SIMD_H
 #define GG_MATH_SIMD_H
 
+#include <stddef.h>
+
 #define GG_INLINE static inline __attribute__((always_inline))
 
 #if defined(__AVX512F__)
@@ -21,6 +23,11 @@
 #define GG_JOIN_(name, isa) name##_##isa
 #define GG_JOIN(name, isa) GG_JOIN_(name, isa)
 #define GG_SIMD(name) GG_JOIN(name, GG_ISA)
+
+static inline void gg_prefetch(const void *start, size_t bytes) {
+    for (size_t at = 0; at < bytes; at += 64)
+        __builtin_prefetch((const char *)start + at);
+}
 
 typedef enum gg_isa { GG_ISA_BASE, GG_ISA_AVX2, GG_ISA_AVX512 } gg_isa;
 

@@ -114,6 +114,8 @@ static void advance(gg_agenda *agenda, bool in_timer) {
             return;
         }
         remove_at(agenda, 1);
+        for (guint place = 1; agenda->anticipate && place <= MIN(agenda->count, 3); place++)
+            agenda->anticipate(agenda->heap[place].event, place == 1);
         agenda->now_s = next.time_s;
         next.event->fire(agenda->context, next.event);
     }

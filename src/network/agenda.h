@@ -57,6 +57,8 @@ typedef struct gg_agenda {
     void *context; /* given to every callback */
     /* Called from a timer once the agenda is halted or has nothing left. It may be called again if it is not halted. */
     void (*at_rest)(void *context);
+    /* May be NULL. Told of the next event, and of the two of which one follows it, while an earlier one is firing. */
+    void (*anticipate)(const gg_event *event, bool is_next);
 } gg_agenda;
 
 void gg_agenda_init(gg_agenda *agenda, bool lockstep, void (*at_rest)(void *context), void *context);

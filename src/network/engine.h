@@ -71,6 +71,11 @@ void gg_timer_cancel(gg_timer *timer);
 /* The actor calls `step` each time it is woken. */
 gg_actor *gg_actor_start(const char *name, gg_host *host, bool has_flows, void (*step)(void *context), void *context);
 void gg_actor_wake(gg_actor *actor);
+/* What a wake-up touches, for prefetching. */
+typedef struct gg_actor_places {
+    const void *gate, *kernel;
+} gg_actor_places;
+gg_actor_places gg_actor_locate(const gg_actor *actor);
 /* Lets the actor end, if its host has not ended it, without another step. */
 void gg_actor_dismiss(gg_actor *actor);
 

@@ -20,7 +20,7 @@ static const gg_key shared_keys[] = {
     {GG_KEY(settings, kind, CHOICE, "links", "What carries the messages."), .choices = "links|access|platform"},
     {GG_KEY(settings, message_size, SIZE, "auto", "On the wire; auto is 8 bytes per number, less with compression."),
      .max = 1e15, .flags = GG_ABOVE_MIN | GG_OR_AUTO},
-    {GG_KEY(settings, loss, NODE, "0", "The share of messages that are lost; may differ per edge.")},
+    {GG_KEY(settings, loss, NODE, "0", "The share of messages that are lost, from 0 to 1; may differ per edge.")},
     {GG_KEY(settings, burst_length, REAL, "none",
             "Makes loss bursty (Gilbert-Elliott): the mean number of messages in a burst."),
      .min = 1, .max = 1e6, .flags = GG_OR_NONE},
@@ -50,14 +50,18 @@ static const gg_key shared_keys[] = {
     }
 
 static const gg_key link_keys[] = {
-    {GG_KEY(settings, latency, NODE, "10ms", "One way; may differ per edge. A topology file's is the default.")},
-    {GG_KEY(settings, bandwidth, NODE, "10Mbps", "Each way; may differ per edge. A topology file's is the default.")},
+    {GG_KEY(settings, latency, NODE, "10ms",
+            "A time, one way; may differ per edge. A topology file's is the default.")},
+    {GG_KEY(settings, bandwidth, NODE, "10Mbps",
+            "A rate in bps or Bps, each way; may differ per edge. A topology file's is the default.")},
     SERVER_KEY,
     {0}};
 
 static const gg_key access_keys[] = {
-    {GG_KEY(settings, latency, NODE, "10ms", "One way, agent to agent. Given per agent, two agents get their mean.")},
-    {GG_KEY(settings, bandwidth, NODE, "10Mbps", "Of each uplink and downlink; may differ per agent.")},
+    {GG_KEY(settings, latency, NODE, "10ms",
+            "A time, one way from agent to agent. Given per agent, two agents get their mean.")},
+    {GG_KEY(settings, bandwidth, NODE, "10Mbps",
+            "A rate in bps or Bps, of each uplink and downlink; may differ per agent.")},
     {GG_KEY(settings, uplink, NODE, NULL, "In place of bandwidth, for sending.")},
     {GG_KEY(settings, downlink, NODE, NULL, "In place of bandwidth, for receiving.")},
     SERVER_KEY,

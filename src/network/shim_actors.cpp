@@ -117,6 +117,10 @@ void gg_actor_wake(gg_actor *actor) {
         gate.actor->resume();
 }
 
+gg_actor_places gg_actor_locate(const gg_actor *actor) {
+    return {actor->gate.get(), actor->gate->actor->get_impl()};
+}
+
 void gg_actor_dismiss(gg_actor *actor) {
     actor->gate->dismissed = true;
     gg_actor_wake(actor);

@@ -4,6 +4,7 @@
  * event of the agenda, which costs no switch of context. */
 #include <math.h>
 
+#include "math/simd.h"
 #include "sim/state.h"
 
 static gg_peer *peer_of(const gg_agent *agent) {
@@ -119,6 +120,7 @@ static void step(void *context) {
     /* A server that does not wait for everyone answers each agent in that agent's own round. */
     const bool echoes = agent->is_server && sim->timing->kind != GG_SYNC;
 
+    peer->frame = __builtin_frame_address(0);
     peer->number = peer->next_number++;
     peer->in_round = true;
     agent->round++;
@@ -226,6 +228,30 @@ static void begin(gg_peer *peer) {
     }
 }
 
+void gg_peer_anticipate(const gg_event *event, bool is_next) {
+    const gg_peer *peer = GG_OWNER(gg_peer, event, event);
+    if (!is_next) {
+        gg_prefetch(peer, sizeof *peer);
+    } else if (event->fire == wake || event->fire == gg_peer_end_wait) {
+        const gg_sim *sim = peer->sim;
+        const gg_agent *agent = &peer->agent;
+        const int degree = MIN(agent->in_degree, 4);
+        gg_prefetch(agent->x, MIN((size_t)((const char *)agent->send - (const char *)agent->x), 2048));
+        gg_prefetch(&sim->arcs[agent->first_arc], (size_t)degree * sizeof(gg_arc));
+        if (event->fire != wake)
+            return;
+        gg_prefetch(peer->actor, 1);
+        gg_prefetch(peer->places.gate, 1);
+        gg_prefetch(peer->places.kernel, 448);
+        if (peer->frame)
+            gg_prefetch(peer->frame - 768, 896);
+        for (int slot = 0; slot < MIN(agent->out_degree, 4); slot++) {
+            gg_prefetch(&sim->arcs[peer->out_arc[slot]], sizeof(gg_arc));
+            gg_prefetch(&sim->peers[agent->out[slot]].sim, 192);
+        }
+    }
+}
+
 void gg_peers_begin(void *context, gg_event *event) {
     (void)event;
     gg_sim *sim = context;
@@ -286,6 +312,7 @@ void gg_peer_start_actor(gg_peer *peer) {
         g_snprintf(name, sizeof name, "agent-%d", peer->agent.id);
     peer->actor =
         gg_actor_start(name, peer->sim->network->hosts[peer->agent.id], peer->sim->network->flows, step, peer);
+    peer->places = gg_actor_locate(peer->actor);
 }
 
 static void create(gg_sim *sim, int id) {

@@ -49,23 +49,14 @@ gg_replay *gg_replay_new(gg_sim *sim) {
     return gg_arena_keep(sim->arena, replay, free_replay);
 }
 
-/* These files feed pictures, which need no more digits. */
-static void append_rounded(GString *csv, const char *format, double value, char end) {
-    char digits[G_ASCII_DTOSTR_BUF_SIZE];
-    if (value == 0 || !isfinite(value))
-        gg_csv_number(csv, value, end);
-    else
-        g_string_append_c(g_string_append(csv, g_ascii_formatd(digits, sizeof digits, format, value)), end);
-}
-
 void gg_replay_interval(gg_replay *replay, int agent, gg_phase phase, double from_s, double until_s) {
     static const char *const names[] = {"computing,", "waiting,", "down,"};
     if (from_s >= replay->exact_until_s || until_s == from_s || agent == replay->sim->agents)
         return;
     gg_csv_number(replay->timeline, agent, ',');
     g_string_append(replay->timeline, names[phase]);
-    append_rounded(replay->timeline, "%.9g", from_s, ',');
-    append_rounded(replay->timeline, "%.9g", fmin(until_s, replay->exact_until_s), '\n');
+    gg_csv_rounded(replay->timeline, from_s, 9, ',');
+    gg_csv_rounded(replay->timeline, fmin(until_s, replay->exact_until_s), 9, '\n');
 }
 
 void gg_replay_loss(gg_replay *replay, int arc) {
@@ -147,10 +138,10 @@ void gg_replay_write(const gg_replay *replay, gg_output *output) {
         for (int i = 0; i < replay->sim->agents; i++) {
             g_string_append(csv, start->str);
             gg_csv_number(csv, i, ',');
-            append_rounded(csv, "%.4g", at->agents[i].error, ',');
+            gg_csv_rounded(csv, at->agents[i].error, 4, ',');
             gg_csv_number(csv, at->agents[i].up, ',');
             for (gg_phase phase = 0; phase < GG_PHASES; phase++)
-                append_rounded(csv, "%.7g", at->agents[i].spent_s[phase], phase + 1 < GG_PHASES ? ',' : '\n');
+                gg_csv_rounded(csv, at->agents[i].spent_s[phase], 7, phase + 1 < GG_PHASES ? ',' : '\n');
         }
     }
     write_losses(replay, gg_output_open(output, "losses.csv"));

@@ -5,6 +5,8 @@
 #include "base/error.h"
 #include "sim/state.h"
 
+enum { CACHED_NODES = 2000 }; /* that fit the processor's caches */
+
 void gg_sim_stop(gg_sim *sim, gg_status status, const char *advice) {
     if (sim->agenda.halted)
         return;
@@ -87,6 +89,7 @@ static gg_sim *start(gg_model *model, const gg_hooks *hooks, gg_error *error) {
                     .idle_since_s = INFINITY,
                     .time_limit = {reach_time_limit, gg_rank(GG_STAGE_LAST, 0)}};
     gg_agenda_init(&sim->agenda, model->network.flows, at_rest, sim);
+    sim->agenda.anticipate = nodes > CACHED_NODES ? gg_peer_anticipate : NULL;
     gg_transport_create(sim);
     gg_peers_create(sim);
     sim->replay = gg_replay_new(sim);

@@ -64,6 +64,8 @@ typedef struct gg_peer {
     gg_sim *sim;
     gg_event event; /* the end of its computation or of its wait */
     gg_actor *actor;
+    gg_actor_places places;
+    const char *frame; /* on the actor's stack */
     gg_activity *execution;
     const int *out_arc;
     gg_phase phase;
@@ -176,6 +178,8 @@ void gg_sim_count_idle_event(gg_sim *sim);
 void gg_peers_create(gg_sim *sim);
 void gg_peer_start_actor(gg_peer *peer);
 void gg_peers_begin(void *sim, gg_event *event);
+/* With many agents, each event would otherwise begin with a string of cache misses. */
+void gg_peer_anticipate(const gg_event *event, bool is_next);
 void gg_peer_crash(gg_peer *peer);
 void gg_peer_restart(gg_peer *peer);
 void gg_peer_enter(gg_peer *peer, gg_phase phase);

@@ -14,6 +14,6 @@ stop:
   rounds: 20000
 repeats: 10
 variants:
-  type-gamma: {algorithm.step: {scale: 4, power: 0.7, offset: 50}}
+  type-gamma: {algorithm.step: {scale: 12, power: 0.7, offset: 200}}
   type-1: {algorithm.step: {scale: 40, power: 1, offset: 150}}
   type-1-too-small: {algorithm.step: {scale: 5, power: 1, offset: 20}}

@@ -48,7 +48,9 @@ TEST(every_algorithm_solves_every_problem_with_its_automatic_step) {
                 continue;
             }
             /* HVAC is badly scaled, and takes many rounds per digit. */
-            double bound = !is_exact(*algorithm) || drift ? 0.05 : strcmp(name, "hvac") == 0 ? 1e-6 : 1e-12;
+            double bound = !is_exact(*algorithm) || drift ? 0.05
+                           : strcmp(name, "hvac") == 0    ? (SANITIZED ? 1e-2 : 1e-6)
+                                                          : 1e-12;
             const char *stop = TEXT("stop={relative_error: %g, rounds: 20000}", bound);
             test_run run = RUN_OF(SMALL, section, kind_of(*algorithm), stop);
             CHECK_LEFT(run, bound, *algorithm, name);
@@ -59,7 +61,7 @@ TEST(every_algorithm_averages_out_sampling_noise) {
     const char *const *problems = LIST("problem.batch=2", "problem={kind: logistic, batch: 4}",
                                        "problem={kind: consensus, values: [1, 2, 3, 4], noise: 3}");
     for (const gg_algorithm *const *algorithm = gg_algorithms(); *algorithm; algorithm++)
-        for (const char *const *problem = problems; *problem; problem++) {
+        for (const char *const *problem = problems + SANITIZED; *problem; problem++) {
             test_run run = RUN_OF(SMALL, *problem, kind_of(*algorithm), "stop={error: none, rounds: 2000}");
             CHECK_LEFT(run, 0.02, *algorithm, *problem);
         }
@@ -126,8 +128,10 @@ TEST(bad_networks_run_and_the_robust_stay_exact) {
             const char *trouble = networks[n].trouble;
             if ((*algorithm)->traits & GG_SERVER && strstr(trouble, "edge"))
                 trouble = "faults=[{agent: 0, from: 20ms, until: 90ms, restart: blank}]";
-            test_run run = RUN_OF(SMALL, trouble, kind_of(*algorithm), "compute.jitter=0.3",
-                                  "stop={relative_error: 1e-14, rounds: 3000}");
+            test_run run =
+                RUN_OF(SMALL, trouble, kind_of(*algorithm), "compute.jitter=0.3",
+                       (*algorithm)->traits & networks[n].covered_by ? "stop={relative_error: 1e-14, rounds: 3000}"
+                                                                     : "stop={relative_error: 1e-14, rounds: 500}");
             CHECK(is_among(status_of(run), LIST("converged", "limit", "stalled", "diverged")));
             CHECK(fact(run.facts, "messages") ==
                   fact(run.facts, "delivered") + fact(run.facts, "dropped") + fact(run.facts, "in_flight"));

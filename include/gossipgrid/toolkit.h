@@ -56,8 +56,9 @@ GG_API void gg_step_divide(const gg_step *step, const gg_agent *agent, double ga
 /* A `describe` for settings that begin with a gg_step. It reports the schedule in force. */
 GG_API void gg_step_describe(const void *settings, const gg_team *team, gg_output *output);
 
-/* Rules that several algorithms follow: for x <- W x - step g, and for a direction that tracks the mean gradient. */
-GG_API gg_step_rule gg_rule_dgd, gg_rule_tracking;
+/* Rules that several algorithms follow: where only gradient descent's own limit applies, for x <- W x - step g, and for
+ * a direction that tracks the mean gradient. */
+GG_API gg_step_rule gg_rule_descent, gg_rule_dgd, gg_rule_tracking;
 
 /* By how many rounds a neighbour's value may be out of date: 1 in a synchronous run. */
 GG_API double gg_team_lag(const gg_team *team);
@@ -94,6 +95,9 @@ typedef struct gg_mixer {
     gg_inbox inbox;
 } gg_mixer;
 GG_API extern const gg_key gg_mixer_keys[];
+/* For messages of one vector. */
+GG_API bool gg_mixer_setup(gg_setup *setup, gg_mixer *mixer, const gg_team *team, gg_step_rule *rule,
+                           gg_layout *layout);
 GG_API void gg_mixer_receive(gg_agent *agent, int slot, const double *message);
 
 /* Push-sum splits an agent's mass equally between itself and this round's recipients. An asynchronous agent pushes

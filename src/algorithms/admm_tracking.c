@@ -22,11 +22,6 @@ static const gg_key keys[] = {
      .flags = GG_ABOVE_MIN | GG_OR_AUTO},
     {0}};
 
-static double rule(const gg_team *team, double condition) {
-    (void)team, (void)condition;
-    return 1;
-}
-
 /* With this penalty ADMM averages in about 1 / sqrt(lambda_2) rounds, and x may move about as fast. */
 static bool setup(gg_setup *setup, void *settings, const gg_team *team, gg_layout *layout) {
     admm_tracking *s = settings;
@@ -38,7 +33,7 @@ static bool setup(gg_setup *setup, void *settings, const gg_team *team, gg_layou
     layout->state = VECTORS * team->problem->size;
     layout->message = layout->state_per_in = 2 * team->problem->size;
     s->step.memory_rounds = GG_TRACKER_MEMORY / s->gain;
-    return gg_step_setup(setup, &s->step, team, rule, layout);
+    return gg_step_setup(setup, &s->step, team, gg_rule_descent, layout);
 }
 
 static double *edge(const gg_agent *agent, int slot) {

@@ -4,10 +4,8 @@
 enum { MOVE, SCRATCH, VECTORS };
 
 bool gg_dgd_setup(gg_setup *setup, void *settings, const gg_team *team, gg_layout *layout) {
-    gg_mixer *s = settings;
     layout->state = VECTORS * team->problem->size;
-    gg_inbox_setup(setup, &s->inbox, team, team->problem->size, layout);
-    return gg_step_setup(setup, &s->step, team, gg_rule_dgd, layout);
+    return gg_mixer_setup(setup, settings, team, gg_rule_dgd, layout);
 }
 
 void gg_dgd_compute(gg_agent *agent) {

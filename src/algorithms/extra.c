@@ -13,10 +13,8 @@ static double rule(const gg_team *team, double condition) {
 }
 
 static bool setup(gg_setup *setup, void *settings, const gg_team *team, gg_layout *layout) {
-    gg_mixer *s = settings;
     layout->state = VECTORS * team->problem->size;
-    gg_inbox_setup(setup, &s->inbox, team, team->problem->size, layout);
-    return gg_step_setup(setup, &s->step, team, rule, layout);
+    return gg_mixer_setup(setup, settings, team, rule, layout);
 }
 
 static void compute(gg_agent *agent) {

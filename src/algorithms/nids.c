@@ -4,17 +4,9 @@
 
 enum { Z, DUAL, SCRATCH, VECTORS };
 
-/* Half of the limit 2 / L, which does not depend on W. */
-static double rule(const gg_team *team, double condition) {
-    (void)team, (void)condition;
-    return 1;
-}
-
 static bool setup(gg_setup *setup, void *settings, const gg_team *team, gg_layout *layout) {
-    gg_mixer *s = settings;
     layout->state = VECTORS * team->problem->size;
-    gg_inbox_setup(setup, &s->inbox, team, team->problem->size, layout);
-    return gg_step_setup(setup, &s->step, team, rule, layout);
+    return gg_mixer_setup(setup, settings, team, gg_rule_descent, layout);
 }
 
 static void compute(gg_agent *agent) {

@@ -54,6 +54,11 @@ void gg_inbox_mix(const gg_inbox *inbox, const gg_agent *agent, const double *ow
 const gg_key gg_mixer_keys[] = {
     {GG_STEP_KEY(gg_mixer)}, {GG_LOCAL_STEPS_KEY(gg_mixer)}, {GG_MISSING_KEY(gg_mixer)}, {0}};
 
+bool gg_mixer_setup(gg_setup *setup, gg_mixer *mixer, const gg_team *team, gg_step_rule *rule, gg_layout *layout) {
+    gg_inbox_setup(setup, &mixer->inbox, team, team->problem->size, layout);
+    return gg_step_setup(setup, &mixer->step, team, rule, layout);
+}
+
 void gg_mixer_receive(gg_agent *agent, int slot, const double *message) {
     const gg_mixer *mixer = agent->settings;
     gg_inbox_store(&mixer->inbox, agent, slot, message);

@@ -7,6 +7,12 @@ double gg_team_lag(const gg_team *team) {
     return team->asynchronous ? fmax(1, team->delay_rounds) : 1;
 }
 
+/* Half of the limit 2 / L. */
+double gg_rule_descent(const gg_team *team, double condition) {
+    (void)team, (void)condition;
+    return 1;
+}
+
 /* Whether every round applies the same symmetric matrix, so that its eigenvalues decide stability. */
 static bool is_orderly(const gg_team *team) {
     return team->mixing->symmetric && !team->changing && !team->asynchronous && !team->lossy;

@@ -1,16 +1,9 @@
 #include "sim/plan.h"
-#include "support/support.h"
+#include "support/studies.h"
 
 static const char BASE[] = "{topology: {kind: grid, agents: 6}, stop: {distance: 1e-8}, problem: {states: 2,"
                            " cost_scales: [[3, 0.2], [1, 1], [0.5, 1.5], [1.2, 0.7], [0.8, 1.1], [1.4, 0.6]]}}";
 static const char *const schedules[] = {"schedule.kind=sync", "schedule.kind=async", "schedule.kind=bounded"};
-
-static int occurrences(const char *text, const char *word) {
-    int count = 0;
-    for (; (text = strstr(text, word)); text++)
-        count++;
-    return count;
-}
 
 static void check_reaches(test_run run, const double *optimum, int first_agent) {
     CHECK_CONTAINS(status_of(run), "converged");

@@ -1,7 +1,7 @@
 /* What must hold for every valid scenario, tried on seeded random ones. */
 #include "algorithms/registry.h"
 #include "sim/state.h"
-#include "support/support.h"
+#include "support/studies.h"
 
 /* A witness: it sends the time, and ends the run as diverged if a message is used sooner than it could have arrived,
  * twice, or by the wrong agent. */
@@ -157,5 +157,19 @@ TEST(runs_repeat_exactly_and_the_shortcut_equals_flows) {
         json_object_del(flows.facts, "transport");
         CHECK_THAT(json_equal(first.facts, flows.facts) && json_equal(first.files, flows.files), "flows differ: %s",
                    scenario);
+    }
+}
+
+TEST(the_resolved_scenario_repeats_the_study) {
+    static const char *const algorithms[] = {"mf-dpgm", "gossip", "extra", "centralized", "sgp"};
+    static const char *const networks[] = {"latency: {uniform: [0, 20ms]}", "kind: access, uplink: {0: 1Mbps}",
+                                           "platform: " SOURCE_DIR "/platforms/flaky-edge.xml"};
+    for (int seed = 0; seed < trials(15); seed++) {
+        const char *scenario = random_scenario(2000 + seed, algorithms[seed % 5], networks[seed % 3], 2);
+        SUCCEED("run", scratch_file("first.yaml", scenario), "-o", "first", "--set", "repeats=2", "--no-report",
+                "--replace");
+        SUCCEED("run", "first/scenario.yaml", "-o", "second", "--no-report", "--replace");
+        CHECK_THAT(same_files("first/runs", "second/runs") && same_files("first/scenario.yaml", "second/scenario.yaml"),
+                   "the studies differ: %s", scenario);
     }
 }

@@ -83,6 +83,11 @@ TEST(input_past_a_limit_is_refused) {
     CHECK_CONTAINS(REFUSAL_OF("{topology: {agents: 200000}, problem: {states: 300}}"), "of memory");
 }
 
+TEST(a_key_of_one_kind_implies_that_kind) {
+    CHECK(MODEL_OF("topology: {edges: [[0, 1], [0, 2], [0, 3]]}")->topology.edges == 3);
+    CHECK(MODEL_OF("schedule: {staleness: 5}")->timing.kind == GG_BOUNDED);
+}
+
 TEST(overrides_reach_into_lists) {
     const gg_model *model = MODEL_OF("faults: [{agent: 1, from: 1s}]", "faults.0.until=3s");
     CHECK(model->fault_plan.last_s == 3);

@@ -10,7 +10,7 @@
 #include "graph/library.h"
 
 static const gg_key shared_keys[] = {
-    {GG_KEY(gg_graph_settings, kind, TEXT, "ring", "The shape of the graph.")},
+    {GG_KEY(gg_graph_settings, kind, TEXT, "ring", "The shape of the graph; edges or path implies its own.")},
     {GG_KEY(gg_graph_settings, agents, INT, NULL,
             "The number of agents, numbered from 0. Left out, it comes from the edges, the file or the problem, or "
             "else is 25."),
@@ -56,8 +56,11 @@ bool gg_topology_build(gg_setup *setup, int default_agents, gg_topology *topolog
     if (gg_setup_given(setup, "seed"))
         setup->seed = (uint64_t)draft.settings.seed;
     draft.nodes = draft.settings.agents ? (int)draft.settings.agents : default_agents;
-    if (!gg_draft_build(&draft, "kind", "ring", false))
+    /* Edges or a file without a kind mean that graph, and never a ring. */
+    const char *kind = gg_setup_given(setup, "edges") ? "edges" : gg_setup_given(setup, "path") ? "file" : "ring";
+    if (!gg_draft_build(&draft, "kind", kind, false))
         return false;
+    gg_setup_resolve(setup, "kind", "%s", kind);
     gg_setup_resolve(setup, "agents", "%d", topology->graph.nodes);
     return true;
 }

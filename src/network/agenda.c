@@ -107,7 +107,7 @@ static void advance(gg_agenda *agenda, bool in_timer) {
             continue;
         }
         gg_appointment next = agenda->heap[1];
-        bool wakes = next.event->rank >> 60 == GG_STAGE_ACTOR;
+        bool wakes = next.event->rank >> 60 == GG_TURN_ACTOR;
         double date = agenda->origin_s + (agenda->hold_s > next.time_s ? agenda->hold_s : next.time_s);
         if ((wakes && !in_timer) || ((wakes || agenda->lockstep) && date > engine_date)) {
             arm(agenda, date);

@@ -9,15 +9,15 @@
 #include "network/engine.h"
 
 /* Simultaneous events happen in this order. */
-typedef enum gg_stage {
-    GG_STAGE_ARRIVAL,
-    GG_STAGE_FAULT,
-    GG_STAGE_LINK,
-    GG_STAGE_RESEND,
-    GG_STAGE_WAIT,
-    GG_STAGE_ACTOR, /* wakes an actor, so SimGrid's clock must be there first */
-    GG_STAGE_LAST
-} gg_stage;
+typedef enum gg_turn {
+    GG_TURN_ARRIVAL,
+    GG_TURN_FAULT,
+    GG_TURN_LINK,
+    GG_TURN_RESEND,
+    GG_TURN_WAIT,
+    GG_TURN_ACTOR, /* wakes an actor, so SimGrid's clock must be there first */
+    GG_TURN_LAST
+} gg_turn;
 
 typedef struct gg_event gg_event;
 typedef void gg_fire_function(void *context, gg_event *event);
@@ -31,8 +31,8 @@ struct gg_event {
 
 #define GG_OWNER(type, member, event) ((type *)((char *)(event)-offsetof(type, member)))
 
-static inline uint64_t gg_rank(gg_stage stage, uint64_t tiebreak) {
-    return (uint64_t)stage << 60 | (tiebreak & (((uint64_t)1 << 60) - 1));
+static inline uint64_t gg_rank(gg_turn turn, uint64_t tiebreak) {
+    return (uint64_t)turn << 60 | (tiebreak & (((uint64_t)1 << 60) - 1));
 }
 
 typedef struct {

@@ -66,7 +66,7 @@ void gg_inbox_wait(gg_peer *peer) {
     peer->deadline_s = peer->for_anyone ? INFINITY : gg_now(sim) + timeout_s;
     peer->listening = sim->timing->kind != GG_ASYNC || peer->agent.is_server;
     peer->event.fire = gg_peer_end_wait;
-    peer->event.rank = gg_rank(GG_STAGE_WAIT, (uint64_t)peer->agent.id);
+    peer->event.rank = gg_rank(GG_TURN_WAIT, (uint64_t)peer->agent.id);
     gg_inbox_plan(peer);
 }
 

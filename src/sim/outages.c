@@ -185,7 +185,7 @@ static void watch_platform(gg_sim *sim) {
         if (g_hash_table_add(guarded, sim->network->hosts[i]))
             g_ptr_array_add(outages->sentinels, gg_sentinel_start(sim->network->hosts[i], !sim->network->attached));
     outages->watch = gg_watch_start(on_platform_change, sim);
-    outages->platform_changed = (gg_event){follow_platform, gg_rank(GG_STAGE_FAULT, 0)};
+    outages->platform_changed = (gg_event){follow_platform, gg_rank(GG_TURN_FAULT, 0)};
     gg_agenda_set(&sim->agenda, &outages->platform_changed, 0);
 }
 
@@ -194,13 +194,13 @@ void gg_outages_start(gg_sim *sim) {
     sim->outages = GG_ARENA_NEW(sim->arena, gg_outages, 1);
     source *sources = GG_ARENA_NEW(sim->arena, source, plan->faults->len);
     for (guint i = 0; i < plan->faults->len; i++) {
-        sources[i] = (source){{toggle, gg_rank(GG_STAGE_FAULT, i + 1)},
+        sources[i] = (source){{toggle, gg_rank(GG_TURN_FAULT, i + 1)},
                               &g_array_index(plan->faults, gg_fault, i),
                               gg_random_at(sim->model->seed, GG_RANDOM_FAULTS, i, 0, 0)};
         schedule_next(sim, &sources[i]);
     }
     if (plan->last_s >= 0) {
-        sim->outages->last_scripted = (gg_event){pass_last_scripted, gg_rank(GG_STAGE_FAULT, plan->faults->len + 1)};
+        sim->outages->last_scripted = (gg_event){pass_last_scripted, gg_rank(GG_TURN_FAULT, plan->faults->len + 1)};
         gg_agenda_set(&sim->agenda, &sim->outages->last_scripted, plan->last_s);
     }
     if (sim->network->attached || sim->network->platform.has_failures)

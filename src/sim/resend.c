@@ -95,7 +95,7 @@ void gg_resend_keep(gg_sim *sim, gg_message *message) {
     sim->spare_parcels = parcel->next;
     const uint64_t order = (uint64_t)message->arc << 34 | ((uint64_t)message->label.sequence & 0x3ffffffff);
     *parcel = (gg_parcel){
-        .timer = {send_again, gg_rank(GG_STAGE_RESEND, order)}, .original = copy_of(sim, message), .holders = 2};
+        .timer = {send_again, gg_rank(GG_TURN_RESEND, order)}, .original = copy_of(sim, message), .holders = 2};
     message->parcel = parcel;
     sim->arcs[message->arc].unacknowledged++;
     start_timer(sim, parcel);

@@ -87,7 +87,7 @@ static gg_sim *start(gg_model *model, const gg_hooks *hooks, gg_error *error) {
                     .capped = model->timing.kind == GG_SYNC && !gg_model_has_outages(model),
                     .unfinished = model->agents,
                     .idle_since_s = INFINITY,
-                    .time_limit = {reach_time_limit, gg_rank(GG_STAGE_LAST, 0)}};
+                    .time_limit = {reach_time_limit, gg_rank(GG_TURN_LAST, 0)}};
     gg_agenda_init(&sim->agenda, model->network.flows, at_rest, sim);
     sim->agenda.anticipate = nodes > CACHED_NODES ? gg_peer_anticipate : NULL;
     gg_transport_create(sim);
@@ -102,7 +102,7 @@ static gg_sim *start(gg_model *model, const gg_hooks *hooks, gg_error *error) {
         if (!sim->peers[i].host_lost)
             gg_peer_start_actor(&sim->peers[i]);
     }
-    sim->beginning = (gg_event){gg_peers_begin, gg_rank(GG_STAGE_ARRIVAL, 0)};
+    sim->beginning = (gg_event){gg_peers_begin, gg_rank(GG_TURN_ARRIVAL, 0)};
     gg_agenda_set(&sim->agenda, &sim->beginning, 0);
     gg_agenda_nudge(&sim->agenda);
     return sim;

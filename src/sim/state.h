@@ -174,8 +174,12 @@ void gg_sim_stop(gg_sim *sim, gg_status status, const char *advice);
 /* Called for events that could go on for ever while no agent gets anywhere. */
 void gg_sim_count_idle_event(gg_sim *sim);
 
-/* agent.c: the round of every agent. */
+/* peers.c */
 void gg_peers_create(gg_sim *sim);
+/* Puts the algorithm at its start. */
+void gg_peer_reset(gg_peer *peer);
+
+/* agent.c: the round of every agent. */
 void gg_peer_start_actor(gg_peer *peer);
 void gg_peers_begin(void *sim, gg_event *event);
 /* With many agents, each event would otherwise begin with a string of cache misses. */

@@ -130,12 +130,12 @@ static void forget(gg_sim *sim, gg_message *message) {
     gg_message_free(sim, message);
 }
 
-static void schedule(gg_sim *sim, gg_message *message, gg_stage stage, gg_fire_function *fire, double time_s) {
+static void schedule(gg_sim *sim, gg_message *message, gg_turn turn, gg_fire_function *fire, double time_s) {
     const uint64_t order = ((uint64_t)message->label.sequence & 0x7ffffff) << 8 |
                            ((uint64_t)message->attempt & 0x7f) << 1 | message->acknowledgement;
     gg_agenda_cancel(&sim->agenda, &message->event);
     message->event.fire = fire;
-    message->event.rank = gg_rank(stage, (uint64_t)message->arc << 35 | order);
+    message->event.rank = gg_rank(turn, (uint64_t)message->arc << 35 | order);
     gg_agenda_set(&sim->agenda, &message->event, time_s);
 }
 
@@ -149,7 +149,7 @@ static void arrive(void *context, gg_event *event) {
 }
 
 static void leave_link(gg_sim *sim, gg_message *message, double time_s) {
-    schedule(sim, message, GG_STAGE_ARRIVAL, arrive, delayed(sim, message, time_s));
+    schedule(sim, message, GG_TURN_ARRIVAL, arrive, delayed(sim, message, time_s));
 }
 
 /* The flow should have ended by now. Nothing else happens until SimGrid confirms that, or is clearly later. */
@@ -187,9 +187,9 @@ static void start_flow(void *context, gg_event *event) {
     gg_sim *sim = context;
     gg_message *message = GG_OWNER(gg_message, event, event);
     if (isfinite(message->predicted_s) && !message->lost)
-        schedule(sim, message, GG_STAGE_ARRIVAL, await_flow, message->predicted_s);
+        schedule(sim, message, GG_TURN_ARRIVAL, await_flow, message->predicted_s);
     else if (!sim->network->predictable && sim->arcs[message->arc].latency_s > 0)
-        schedule(sim, message, GG_STAGE_LINK, pass_latency, gg_now(sim) + sim->arcs[message->arc].latency_s);
+        schedule(sim, message, GG_TURN_LINK, pass_latency, gg_now(sim) + sim->arcs[message->arc].latency_s);
     gg_agenda_start_flow(&sim->agenda, message->flow);
 }
 
@@ -205,7 +205,7 @@ static void send_as_flow(gg_sim *sim, gg_message *message, double bytes, double 
     arc->flow_count++;
     /* Flows that overlap would share the link, so on a dedicated one each starts in its turn. */
     if (sim->network->kind == GG_LINKS && start_s > gg_now(sim))
-        schedule(sim, message, GG_STAGE_LINK, start_flow, start_s);
+        schedule(sim, message, GG_TURN_LINK, start_flow, start_s);
     else
         start_flow(sim, &message->event);
 }

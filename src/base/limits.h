@@ -16,4 +16,8 @@
 #define GG_MAX_VALUES 4000000  /* in a scenario, with aliases expanded */
 #define GG_MAX_RUN_BYTES 256e9 /* agents' state and messages; also at most the machine's memory */
 
+/* What the simulator needs whatever the algorithm, to refuse a graph early. */
+#define GG_BYTES_PER_AGENT 16e3
+#define GG_BYTES_PER_EDGE 800.0
+
 #endif

@@ -74,6 +74,10 @@ void gg_topology_star(gg_arena *arena, int agents, gg_topology *topology) {
 }
 
 bool gg_draft_fits(gg_draft *draft, double edges) {
+    /* Only asking: the run is charged once its graph stands. */
+    if (edges <= GG_MAX_EDGES && !(gg_setup_affords(draft->setup, GG_BYTES_PER_EDGE * edges) &&
+                                   gg_setup_affords(draft->setup, -GG_BYTES_PER_EDGE * edges)))
+        return false;
     return edges <= GG_MAX_EDGES ||
            gg_setup_reject(draft->setup, "agents",
                            "this graph of %d agents would have about %.0f edges, and the limit is %d; use fewer "

@@ -50,6 +50,8 @@ static bool build_topology(gg_model *model, gg_setup *setup, const void *problem
     if (!gg_topology_build(setup, implied ? implied : DEFAULT_AGENTS, &model->topology))
         return false;
     model->agents = model->topology.graph.nodes;
+    if (!gg_setup_affords(setup, GG_BYTES_PER_AGENT * model->agents + GG_BYTES_PER_EDGE * model->topology.edges))
+        return false;
     if (model->algorithm->traits & GG_SERVER) {
         gg_topology_star(model->arena, model->agents, &model->topology);
         gg_setup_note(setup, "%s joins every agent to a server, and takes only the number of agents from the topology",
@@ -91,6 +93,13 @@ static bool read_stop(gg_model *model, gg_setup *setup) {
            gg_setup_reject(setup, NULL, "every condition in stop is none, so the run would never end");
 }
 
+static void note_distant_target(const gg_model *model, gg_setup *stop) {
+    if (model->problem.traits & GG_PROBLEM_SAMPLED && !stop->node)
+        gg_setup_note(
+            stop, "with noisy gradients the default target, error 1e-6, may be out of reach, and the run then takes "
+                  "100,000 rounds; set stop.relative_error or stop.rounds");
+}
+
 static bool build(gg_model *model, const gg_node *root) {
     sections in;
     gg_top top = {0};
@@ -101,6 +110,7 @@ static bool build(gg_model *model, const gg_node *root) {
         !build_topology(model, &in.topology, problem_settings) ||
         !build_problem(model, &in.problem, problem_settings) || !gg_team_check_needs(model, &in.algorithm))
         return false;
+    note_distant_target(model, &in.stop);
     const gg_network_request request = {&model->topology, model->algorithm->traits & GG_SERVER,
                                         model->options.attached};
     if (!gg_network_build(&in.network, request, &model->network) || !gg_fault_plan_read(model, &in.top, top.faults) ||

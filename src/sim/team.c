@@ -132,9 +132,9 @@ bool gg_team_set_up(gg_model *model, gg_setup *setup) {
     note_limits_of_theory(model, setup);
     gg_network_set_size(&model->network, bytes_on_the_wire(model));
 
-    const double per_arc = layout->state_per_in + layout->state_per_out + 1.5 * (layout->message + 16) + 16;
-    const double per_node = layout->state + model->problem.size + 2048;
-    if (!gg_setup_affords(setup, sizeof(double) * (per_arc * graph->arcs + per_node * graph->nodes)))
+    const double per_arc = layout->state_per_in + layout->state_per_out + 1.5 * layout->message;
+    if (!gg_setup_affords(setup, sizeof(double) * (per_arc * graph->arcs +
+                                                   (double)(layout->state + model->problem.size) * graph->nodes)))
         return false;
     if (!model->algorithm->limit_weights)
         return true;

@@ -1,7 +1,7 @@
 /* SimGrid's platform and deployment files, in and out. */
 #include "base/output.h"
 #include "sim/plan.h"
-#include "support/support.h"
+#include "support/studies.h"
 
 static const char *xml(const char *name, const char *body) {
     return scratch_file(name,
@@ -113,6 +113,14 @@ TEST(profiles_slow_hosts_and_take_them_down_on_time) {
     CHECK_CONTAINS(status_of(run), "converged");
     CHECK_CONTAINS(run_file(run, "events.csv"), "0.012,link_down,0,1");
     CHECK_CONTAINS(run_file(run, "events.csv"), "rejoin");
+}
+
+TEST(simgrid_writes_a_paje_trace_of_our_flows) {
+    pair(HOST, LINK);
+    const char *scenario = scratch_file("pair.yaml", PAIR);
+    SUCCEED("run", scenario, "-o", "out", "--no-report", "--cfg=tracing:yes");
+    CHECK_CONTAINS(stored_text("out/runs/0/simgrid.trace"), "bandwidth_used");
+    CHECK_CONTAINS(REFUSED("run", scenario, "--cfg=tracing:yes", "--cfg=tracing/actor:yes"), "traces actors");
 }
 
 TEST(bad_platforms_are_refused_with_their_cause) {

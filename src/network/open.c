@@ -60,6 +60,10 @@ static bool create_engine(gg_network *network, const char *const *arguments, gg_
     for (; arguments && *arguments; arguments++)
         g_ptr_array_add(list, g_strdup(*arguments));
     g_ptr_array_add(list, NULL);
+    if (has_argument(arguments, "tracing/actor:") || has_argument(arguments, "tracing/msg/process:"))
+        return gg_fail(error, GG_BAD_INPUT,
+                       "SimGrid aborts when it traces actors together with host-to-host flows; "
+                       "use --cfg=tracing:yes alone, and see timeline.csv for what each agent did");
     if (gg_engine_exists())
         return gg_fail(error, GG_FAILURE, "this process already has a SimGrid engine");
     return gg_engine_create((int)list->len - 1, (char **)list->pdata) ||

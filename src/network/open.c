@@ -57,8 +57,8 @@ static bool create_engine(gg_network *network, const char *const *arguments, gg_
     }
     for (int i = 0; options && i < options->count; i++)
         add_option(list, options->keys[i]->text, options->items[i]->text);
-    for (; arguments && *arguments; arguments++)
-        g_ptr_array_add(list, g_strdup(*arguments));
+    for (int i = 0; arguments && arguments[i]; i++)
+        g_ptr_array_add(list, g_strdup(arguments[i]));
     g_ptr_array_add(list, NULL);
     if (has_argument(arguments, "tracing/actor:") || has_argument(arguments, "tracing/msg/process:"))
         return gg_fail(error, GG_BAD_INPUT,

@@ -18,17 +18,26 @@ typedef struct {
 
 #define FAIL(in, element, ...) gg_fail_in((in)->binding->error, (in)->path, (int)xmlGetLineNo(element), 0, __VA_ARGS__)
 
+static void ignore(void *context, const void *error) {
+    (void)context, (void)error;
+}
+
 static const xmlNode *parse(const reader *in) {
     size_t length;
     g_autofree char *text = gg_file_read(in->path, GG_MAX_FILE_BYTES, &length, in->binding->error);
     if (!text)
         return NULL;
     xmlParserCtxt *parser = gg_arena_keep(in->binding->arena, xmlNewParserCtxt(), (GDestroyNotify)xmlFreeParserCtxt);
+    /* Errors of encoding go to the thread's handler, which would print them. */
+    const xmlStructuredErrorFunc their_handler = xmlStructuredError;
+    void *their_context = xmlStructuredErrorContext;
+    xmlSetStructuredErrorFunc(NULL, (xmlStructuredErrorFunc)ignore);
     /* SimGrid takes a comment before the XML declaration, and "--" within one, so only it decides what is well formed.
      */
     xmlDoc *document = xmlCtxtReadMemory(parser, text, (int)length, NULL, NULL,
                                          XML_PARSE_NONET | XML_PARSE_NOERROR | XML_PARSE_NOWARNING | XML_PARSE_RECOVER |
                                              XML_PARSE_BIG_LINES);
+    xmlSetStructuredErrorFunc(their_context, their_handler);
     gg_arena_keep(in->binding->arena, document, (GDestroyNotify)xmlFreeDoc);
     const xmlNode *root = document ? xmlDocGetRootElement(document) : NULL;
     if (root && xmlStrEqual(root->name, BAD_CAST "platform"))

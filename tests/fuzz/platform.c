@@ -6,17 +6,17 @@
 #include "network/platform_file.h"
 
 /* In the fuzzer's working folder. */
-static const char *written(const char *name, const void *bytes, size_t size) {
+static const char *written(gg_arena *arena, const char *name, const void *bytes, size_t size) {
     FILE *file = fopen(name, "wb");
     g_assert(file && fwrite(bytes, 1, size, file) == size && fclose(file) == 0);
-    return name;
+    return gg_arena_keep(arena, g_canonicalize_filename(name, NULL), g_free);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static const char naming[] = "<platform><host id='h' speed_file='input'/></platform>";
     g_autoptr(gg_arena) arena = gg_arena_new();
-    const char *input = written("input", data, size),
-               *platforms[] = {input, written("naming.xml", naming, strlen(naming))};
+    const char *input = written(arena, "input", data, size),
+               *platforms[] = {input, written(arena, "naming.xml", naming, strlen(naming))};
     for (size_t i = 0; i < G_N_ELEMENTS(platforms); i++) {
         gg_error error = {0};
         gg_platform_facts facts = {0};

@@ -5,34 +5,34 @@
 
 #include "base/error.h"
 
-/* Distributions build igraph with global state, so one session runs at a time. */
+/* Distributions build igraph with global state, so one caller claims it at a time. */
 static GMutex lock;
 static struct {
     igraph_error_handler_t *on_error;
     igraph_warning_handler_t *on_warning;
     char reason[200];
-} session;
+} claim;
 
 static void record_error(const char *reason, const char *file, int line, igraph_error_t code) {
     (void)file;
     (void)line;
-    if (!*session.reason)
-        g_snprintf(session.reason, sizeof session.reason, "%s (%s)", reason, igraph_strerror(code));
+    if (!*claim.reason)
+        g_snprintf(claim.reason, sizeof claim.reason, "%s (%s)", reason, igraph_strerror(code));
     IGRAPH_FINALLY_FREE();
 }
 
-static void begin_session(void) {
+static void begin_claim(void) {
     g_mutex_lock(&lock);
-    session.on_error = igraph_set_error_handler(record_error);
-    session.on_warning = igraph_set_warning_handler(igraph_warning_handler_ignore);
-    *session.reason = 0;
+    claim.on_error = igraph_set_error_handler(record_error);
+    claim.on_warning = igraph_set_warning_handler(igraph_warning_handler_ignore);
+    *claim.reason = 0;
 }
 
-static bool end_session(igraph_error_t code, gg_error *error) {
+static bool end_claim(igraph_error_t code, gg_error *error) {
     if (code != IGRAPH_SUCCESS && error)
-        gg_fail(error, GG_FAILURE, "igraph failed: %s", session.reason);
-    igraph_set_error_handler(session.on_error);
-    igraph_set_warning_handler(session.on_warning);
+        gg_fail(error, GG_FAILURE, "igraph failed: %s", claim.reason);
+    igraph_set_error_handler(claim.on_error);
+    igraph_set_warning_handler(claim.on_warning);
     g_mutex_unlock(&lock);
     return code == IGRAPH_SUCCESS;
 }
@@ -87,7 +87,7 @@ static igraph_error_t make_seeded(igraph_t *graph, gg_recipe recipe) {
 }
 
 bool gg_library_generate(gg_recipe recipe, GArray *pairs, gg_error *error) {
-    begin_session();
+    begin_claim();
     igraph_t graph;
     igraph_error_t code = make_seeded(&graph, recipe);
     if (code == IGRAPH_SUCCESS) {
@@ -101,7 +101,7 @@ bool gg_library_generate(gg_recipe recipe, GArray *pairs, gg_error *error) {
         }
         igraph_destroy(&graph);
     }
-    return end_session(code, error);
+    return end_claim(code, error);
 }
 
 static igraph_error_t create(igraph_t *graph, int nodes, bool directed, int edges, const int *from, const int *to) {
@@ -121,7 +121,7 @@ int gg_library_components(const gg_topology *topology, int *component, gg_error 
     igraph_vector_int_t membership = {0};
     igraph_integer_t count = 0;
     igraph_t graph;
-    begin_session();
+    begin_claim();
     igraph_error_t code =
         create(&graph, nodes, topology->graph.directed, topology->edges, topology->from, topology->to);
     if (code == IGRAPH_SUCCESS) {
@@ -133,7 +133,7 @@ int gg_library_components(const gg_topology *topology, int *component, gg_error 
         igraph_vector_int_destroy(&membership);
         igraph_destroy(&graph);
     }
-    return end_session(code, error) ? (int)count : 0;
+    return end_claim(code, error) ? (int)count : 0;
 }
 
 /* (I - W)' with 1 added at the anchor, which turns pi (I - W) = 0 into a system whose solution is 1 there. */
@@ -157,7 +157,7 @@ bool gg_library_stationary(const gg_graph *graph, const gg_mixing *mixing, int a
     unit[anchor] = 1;
     igraph_vector_t right_side = {unit, unit + nodes, unit + nodes}, solution = {0};
     igraph_sparsemat_t matrix;
-    begin_session();
+    begin_claim();
     igraph_error_t code = balance_equations(graph, mixing, anchor, &matrix);
     if (code == IGRAPH_SUCCESS) {
         code = igraph_vector_init(&solution, nodes);
@@ -169,7 +169,7 @@ bool gg_library_stationary(const gg_graph *graph, const gg_mixing *mixing, int a
         igraph_vector_destroy(&solution);
         igraph_sparsemat_destroy(&matrix);
     }
-    return end_session(code, NULL);
+    return end_claim(code, NULL);
 }
 
 /* Multidimensional scaling untangles the graph, and Kamada and Kawai's springs then even it out. */
@@ -190,7 +190,7 @@ bool gg_library_layout(const gg_layout_graph *graph, gg_point *points) {
     igraph_t shape;
     igraph_matrix_t xy;
     bool done = false;
-    begin_session();
+    begin_claim();
     if (!create(&shape, graph->nodes, false, graph->edges, graph->from, graph->to)) {
         if (!igraph_matrix_init(&xy, 0, 0)) {
             done = spread(&shape, graph->nodes, &xy, points);
@@ -200,6 +200,6 @@ bool gg_library_layout(const gg_layout_graph *graph, gg_point *points) {
         }
         igraph_destroy(&shape);
     }
-    end_session(IGRAPH_SUCCESS, NULL);
+    end_claim(IGRAPH_SUCCESS, NULL);
     return done;
 }

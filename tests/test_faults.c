@@ -121,3 +121,25 @@ TEST(bad_faults_are_refused) {
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
         CHECK_CONTAINS(REFUSAL_OF(BASE, TEXT("faults=[%s]", cases[i][0])), cases[i][1]);
 }
+
+TEST(a_silence_is_not_a_stall) {
+    const char *crash = "faults=[{agent: 3, from: 100ms}]", *five = "topology: {kind: complete, agents: 5}";
+    CHECK_CONTAINS(status_of(RUN_OF(five, crash, "network={loss: 0.05, burst_length: 100}")), "converged");
+    CHECK_CONTAINS(status_of(RUN_OF(five, crash, "schedule.dead_after=60s")), "converged");
+    CHECK_CONTAINS(
+        status_of(RUN_OF("{seed: 7, topology: {kind: path, agents: 5}, network: {loss: 0.2, burst_length: 500}}")),
+        "converged");
+}
+
+TEST(a_neighbour_that_asks_once_per_round_trip_is_not_taken_for_dead) {
+    test_run run = RUN_OF("{algorithm: {kind: ad-psgd}, schedule: {kind: async}, faults: [{agent: 0, from: 1000s}], "
+                          "stop: {rounds: 2000}}");
+    CHECK(fact(run.facts, "events") == 0);
+    CHECK_CONTAINS(json_string_value(json_object_get(run.facts, "advice")), "never tested");
+}
+
+TEST(a_run_that_might_never_end_is_refused) {
+    CHECK_CONTAINS(REFUSAL_OF(BASE, "faults=[{agent: 3, mttf: 1s}]", "stop.rounds=none"), "might never end");
+    CHECK_CONTAINS(REFUSAL_OF(BASE, "faults=[{agent: 3}]", "schedule={dead_after: 1s, timeout: none}"),
+                   "needs a timeout");
+}

@@ -193,3 +193,20 @@ TEST(mf_dpgm_converges_asynchronously_with_loss_and_a_straggler) {
     CHECK_NEAR(rounds.values[0] / rounds.values[3], 10, 0.01);
     CHECK(fact(run.facts, "staleness_mean") > 20);
 }
+
+TEST(a_timeout_that_never_expires_changes_nothing) {
+    static const char *const scenarios[] = {
+        "{topology: {kind: random-peer, exchange: pair, agents: 8}, stop: {error: none, rounds: 300}}",
+        "{topology: {kind: cycle, agents: 6}, algorithm: {kind: push-pull, step: 0.001}, compute: {slowdown: {3: 50}},"
+        " stop: {error: none, rounds: 300}}"};
+    for (size_t i = 0; i < G_N_ELEMENTS(scenarios); i++) {
+        test_run patient = RUN_OF(scenarios[i]), timed = RUN_OF(scenarios[i], "schedule.timeout=1000s");
+        CHECK(strcmp(run_file(patient, "trace.csv"), run_file(timed, "trace.csv")) == 0);
+    }
+}
+
+TEST(the_inbox_of_a_far_slower_agent_stays_bounded) {
+    test_run run =
+        RUN_OF("{topology: {agents: 2}, schedule: {kind: async}, compute: {slowdown: {1: 1e7}}, stop: {time: 20s}}");
+    CHECK(fact(run.facts, "delivered") - fact(run.facts, "late") <= 2048 && fact(run.facts, "delivered") > 19000);
+}

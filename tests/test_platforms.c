@@ -169,3 +169,33 @@ TEST(bad_deployments_are_refused_with_their_cause) {
         CHECK_CONTAINS(REFUSAL_OF(PAIR, "network.deployment=d.xml"), cases[i][1]);
     }
 }
+
+static double first_step(const json_t *facts) {
+    return json_matrix(json_object_get(facts, "step_scale")).values[0];
+}
+
+TEST(automatic_steps_know_a_platforms_delays) {
+    static const char *const algorithms[] = {"admm-tracking", "ad-psgd"};
+    xml("platform.xml", "<zone id='z' routing='Full'><host id='a' speed='1Gf'/><host id='b' speed='1Gf'/>"
+                        "<link id='l' sharing_policy='SPLITDUPLEX' bandwidth='10Mbps' latency='50.3ms'/>"
+                        "<route src='a' dst='b'><link_ctn id='l' direction='UP'/></route></zone>");
+    for (size_t i = 0; i < G_N_ELEMENTS(algorithms); i++) {
+        const char *scenario =
+            TEXT("{topology: {agents: 2}, algorithm: {kind: %s}, schedule: {kind: async}, stop: {rounds: 400}}",
+                 algorithms[i]);
+        test_run links = RUN_OF(scenario, "network.latency=50.3ms"),
+                 platform = RUN_OF(scenario, "network.platform=platform.xml");
+        CHECK_NEAR(fact(platform.facts, "error") / fact(links.facts, "error"), 1, 1e-6);
+        CHECK_NEAR(first_step(description_of(MODEL_OF(scenario, "network.platform=platform.xml"))),
+                   first_step(links.facts), 1e-9);
+    }
+}
+
+TEST(a_platforms_own_settings_hold) {
+    xml("platform.xml",
+        "<config><prop id='network/TCP-gamma' value='800'/></config>"
+        "<zone id='z' routing='Full'><host id='a' speed='1Gf'/><host id='b' speed='1Gf'/>"
+        "<link id='l' bandwidth='1MBps' latency='4ms'/><route src='a' dst='b'><link_ctn id='l'/></route></zone>");
+    /* The window lets 800 bytes through per round trip of 8 ms. */
+    CHECK_NEAR(fact(RUN_OF(PAIR).facts, "time_s"), 10 * (0.010 + 0.004 + 0.010), 1e-9);
+}

@@ -148,7 +148,8 @@ typedef struct gg_algorithm {
 
     /* `compute` is required, and the rest is optional. */
 
-    /* Checks the settings and stores beside them whatever the agents will share. */
+    /* Checks the settings and stores beside them whatever the agents will share. It may be called again, on
+     * the settings as given, when the delays are better known; the layout must then stay the same. */
     bool (*setup)(gg_setup *setup, void *settings, const gg_team *team, gg_layout *layout);
     /* Before the first round, and after a blank restart. */
     void (*start)(gg_agent *agent);

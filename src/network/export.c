@@ -17,21 +17,17 @@ static const char HEADER[] = "<?xml version=\"1.0\"?>\n"
         g_string_append(text, line);                                  \
     } while (0)
 
+static void write_setting(void *text, const char *name, const char *value) {
+    XML(text, "    <prop id=\"%s\" value=\"%s\"/>\n", name, value);
+}
+
 /* The settings that give our times, which stock SimGrid then takes from the file. */
 static void write_config(const gg_network *network, GString *text) {
-    static const char *const ours[][2] = {
-        {"network/model", "CM02"}, {"network/crosstraffic", "0"}, {"network/TCP-gamma", "1e300"}};
-    const gg_node *options = network->simgrid_options;
     g_string_append(text, "  <config>\n");
-    for (size_t i = 0; i < G_N_ELEMENTS(ours); i++)
-        if (!gg_node_get(options, "network/model") && !network->platform.sets_model &&
-            !gg_node_get(options, ours[i][0]))
-            XML(text, "    <prop id=\"%s\" value=\"%s\"/>\n", ours[i][0], ours[i][1]);
+    gg_network_visit_settings(network, write_setting, text);
     /* The lazy solver can overfill a link that is not the first of a route: see gg_flow_reshare. */
-    if (!network->predictable && !gg_node_get(options, "network/optim"))
-        g_string_append(text, "    <prop id=\"network/optim\" value=\"Full\"/>\n");
-    for (int i = 0; options && i < options->count; i++)
-        XML(text, "    <prop id=\"%s\" value=\"%s\"/>\n", options->keys[i]->text, options->items[i]->text);
+    if (!network->predictable && !gg_node_get(network->simgrid_options, "network/optim"))
+        write_setting(text, "network/optim", "Full");
     g_string_append(text, "  </config>\n");
 }
 

@@ -113,10 +113,12 @@ static bool read_loss(gg_setup *setup, const settings *given, gg_network *networ
     network->loss = gg_spread_over_arcs(setup, gg_setup_given(setup, "loss"), &loss_key, topology, topology->loss);
     if (!network->loss)
         return false;
+    bool severed = false;
     const bool bursty = isfinite(given->burst_length);
     for (int arc = 0; arc < topology->graph.arcs; arc++) {
         const double loss = network->loss[arc];
         network->has_loss |= loss > 0;
+        severed |= loss == 1;
         if (!bursty || loss == 0)
             continue;
         if (loss < given->calm_loss || loss >= given->burst_loss)
@@ -129,6 +131,10 @@ static bool read_loss(gg_setup *setup, const settings *given, gg_network *networ
                                    gg_number_text(loss).text,
                                    gg_quantity_text(enter * given->burst_length, GG_KEY_REAL).text);
     }
+    if (severed)
+        gg_setup_note(
+            setup,
+            "a neighbour behind an edge with loss 1 is lossy and never counts as dead; to cut an edge, use a fault");
     if (!network->has_loss)
         gg_setup_unused(setup, "burst_length");
     if (!network->has_loss || !bursty) {
@@ -212,6 +218,7 @@ static bool read_platform(gg_setup *setup, const settings *given, gg_network *ne
     network->deployment_path = given->deployment;
     network->restart_blank = given->restart == 1;
     network->platform.least_availability = 1;
+    network->platform.longest_absence_s = network->attached ? GG_UNKNOWN_ABSENCE_S : 0;
     if (network->attached)
         gg_setup_unused(setup, "platform");
     else if (!given->platform)
@@ -286,6 +293,23 @@ void gg_network_set_size(gg_network *network, double bytes) {
             network->latency_s[arc] = network->link_latency_s[from] + network->link_latency_s[to];
             network->transmit_s[arc] = bytes * fmax(sent / network->uplink[from], received / network->downlink[to]);
         }
+}
+
+static bool is_set_by_user(const gg_network *network, const char *name) {
+    return gg_node_get(network->simgrid_options, name) ||
+           (network->platform.settings && g_hash_table_contains(network->platform.settings, name));
+}
+
+void gg_network_visit_settings(const gg_network *network,
+                               void (*visit)(void *context, const char *name, const char *value), void *context) {
+    static const char *const ours[][2] = {
+        {"network/model", "CM02"}, {"network/crosstraffic", "0"}, {"network/TCP-gamma", "1e300"}};
+    const gg_node *options = network->simgrid_options;
+    for (size_t i = 0; i < G_N_ELEMENTS(ours); i++)
+        if (!is_set_by_user(network, "network/model") && !is_set_by_user(network, ours[i][0]))
+            visit(context, ours[i][0], ours[i][1]);
+    for (int i = 0; options && i < options->count; i++)
+        visit(context, options->keys[i]->text, options->items[i]->text);
 }
 
 bool gg_network_needs_engine(const gg_network *network) {

@@ -8,6 +8,8 @@
 
 #define GG_REFERENCE_SPEED 1e9 /* flop/s of the host for which compute.time is given */
 
+#define GG_UNKNOWN_ABSENCE_S 1e6 /* how long a host may be off where no profile tells */
+
 typedef enum { GG_LINKS, GG_ACCESS, GG_PLATFORM } gg_network_kind;
 
 /* A Gilbert-Elliott channel: each transmission is lost with the probability of the state, which then changes. */
@@ -19,7 +21,8 @@ typedef struct gg_bursts {
 /* What a platform file says that SimGrid does not tell. */
 typedef struct gg_platform_facts {
     bool has_failures;           /* some host or link has a state profile */
-    bool sets_model;             /* its <config> chooses the network model */
+    GHashTable *settings;        /* the names in its <config> */
+    double longest_absence_s;    /* a host that is off for longer will not come back */
     double least_availability;   /* of any host's speed */
     GHashTable *least_bandwidth; /* link's name -> double *, from its profile */
     GPtrArray *profiles;         /* the files that it names, as written */
@@ -76,6 +79,11 @@ bool gg_network_build(const gg_setup *setup, gg_network_request request, gg_netw
 
 /* Sets the size of a message, unless the scenario has, and the times that depend on it. */
 void gg_network_set_size(gg_network *network, double bytes);
+
+/* Calls `visit` for each SimGrid setting that the run has in addition to its platform's. SimGrid's default is a TCP
+ * model, which multiplies latency by 13; ours is latency + size / bandwidth, unless the user has chosen. */
+void gg_network_visit_settings(const gg_network *network,
+                               void (*visit)(void *context, const char *name, const char *value), void *context);
 
 /* Whether only SimGrid can tell that this network is valid. */
 bool gg_network_needs_engine(const gg_network *network);

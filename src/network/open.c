@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "base/error.h"
-#include "base/node.h"
 #include "network/network.h"
 
 /* Each stack's guard page is a mapping of its own, and Linux allows a process 65,530. */
@@ -16,7 +15,7 @@ static bool has_argument(const char *const *arguments, const char *part) {
     return false;
 }
 
-static void add_option(GPtrArray *list, const char *name, const char *value) {
+static void add_option(void *list, const char *name, const char *value) {
     g_ptr_array_add(list, g_strdup_printf("--cfg=%s:%s", name, value));
 }
 
@@ -35,7 +34,6 @@ static void size_stacks(GPtrArray *list, int actors) {
 }
 
 static bool create_engine(gg_network *network, const char *const *arguments, gg_error *error) {
-    const gg_node *options = network->simgrid_options;
     GPtrArray *list = gg_arena_keep(network->setup.binding->arena, g_ptr_array_new_with_free_func(g_free),
                                     (GDestroyNotify)g_ptr_array_unref);
     g_ptr_array_add(list, g_strdup("gossipgrid"));
@@ -43,20 +41,12 @@ static bool create_engine(gg_network *network, const char *const *arguments, gg_
     add_option(list, "debug/clean-atexit", "no");
     add_option(list, "debug/verbose-exit", "no");
     size_stacks(list, network->topology->graph.nodes);
-    /* SimGrid's default is a TCP model, which multiplies latency by 13. Ours is latency + size / bandwidth. */
-    if (!gg_node_get(options, "network/model") && !network->platform.sets_model &&
-        !has_argument(arguments, "network/model:")) {
-        add_option(list, "network/model", "CM02");
-        add_option(list, "network/crosstraffic", "0");
-        add_option(list, "network/TCP-gamma", "1e300");
-    }
+    gg_network_visit_settings(network, add_option, list);
     if (has_argument(arguments, "--cfg=tracing:")) {
         network->flows = true;
         add_option(list, "tracing/platform/topology", "no");
         add_option(list, "tracing/uncategorized", "yes");
     }
-    for (int i = 0; options && i < options->count; i++)
-        add_option(list, options->keys[i]->text, options->items[i]->text);
     for (int i = 0; arguments && arguments[i]; i++)
         g_ptr_array_add(list, g_strdup(arguments[i]));
     g_ptr_array_add(list, NULL);

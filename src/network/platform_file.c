@@ -105,24 +105,32 @@ static const char *profile_text(const reader *in, const xmlNode *element, const 
     return gg_arena_keep(in->binding->arena, gg_file_read(path, GG_MAX_FILE_BYTES, NULL, in->binding->error), g_free);
 }
 
-/* The least value of a profile's "time value" lines. NaN, with the line's number, if it has a line that is neither
- * that, a comment, nor one that starts with a keyword in capitals. */
-static double least_value(const char *profile, int *bad_line) {
-    g_auto(GStrv) lines = g_strsplit(profile, "\n", -1);
-    double least = INFINITY;
-    for (int i = 0; lines[i]; i++) {
+typedef struct {
+    double least;  /* of its values */
+    double span_s; /* of one pass, with the pause before the next */
+    int bad_line;  /* that is neither "time value", a comment, nor one with a keyword in capitals; 0 for none */
+} profile;
+
+static profile survey(const char *text) {
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    profile found = {.least = INFINITY};
+    double pause_s = 0;
+    for (int i = 0; lines[i] && !found.bad_line; i++) {
         char *line = g_strstrip(lines[i]), *after_time, *after_value;
-        g_ascii_strtod(line, &after_time);
-        double value = g_ascii_strtod(after_time, &after_value);
+        const double time_s = g_ascii_strtod(line, &after_time), value = g_ascii_strtod(after_time, &after_value);
         if (after_time > line && after_value > after_time && !*after_value) {
-            least = fmin(least, value);
-        } else if (*line && *line != '#' && *line != '%' && !g_ascii_isupper(*line) &&
-                   !g_ascii_isupper(*g_strchug(after_time))) {
-            *bad_line = i + 1;
-            return NAN;
+            found.least = fmin(found.least, value);
+            found.span_s = fmax(found.span_s, time_s);
+        } else if (g_str_has_prefix(line, "LOOPAFTER") || g_str_has_prefix(line, "PERIODICITY")) {
+            pause_s = g_ascii_strtod(line + strcspn(line, " \t"), NULL);
+        } else if (g_ascii_isupper(*line) || g_ascii_isupper(*g_strchug(after_time))) { /* a stochastic profile */
+            found.span_s = GG_UNKNOWN_ABSENCE_S;
+        } else if (*line && *line != '#' && *line != '%') {
+            found.bad_line = i + 1;
         }
     }
-    return least;
+    found.span_s += fmax(pause_s, 0);
+    return found;
 }
 
 typedef enum { STATE, SPEED, BANDWIDTH, LATENCY } profile_kind;
@@ -131,11 +139,11 @@ static bool note_profile(const reader *in, const xmlNode *element, profile_kind 
                          const char *text) {
     if (!text)
         return false;
-    int bad_line = 0;
-    const double least = least_value(text, &bad_line);
-    if (bad_line)
+    const profile found = survey(text);
+    const double least = found.least;
+    if (found.bad_line)
         return FAIL(in, element, "line %d of a profile of \"%s\" is not a time and a value, such as \"2.5 1\"",
-                    bad_line, owner);
+                    found.bad_line, owner);
     if (kind == LATENCY)
         return FAIL(in, element,
                     "\"%s\" has a latency profile, which is refused: SimGrid loses a message for good when the latency "
@@ -146,6 +154,9 @@ static bool note_profile(const reader *in, const xmlNode *element, profile_kind 
                     "the %s profile of \"%s\" falls to %s, on which SimGrid aborts; for an outage, use state_file",
                     kind == SPEED ? "speed" : "bandwidth", owner, gg_number_text(least).text);
     in->facts->has_failures |= kind == STATE;
+    if (kind == STATE) /* a <trace> may state its period outside the text */
+        in->facts->longest_absence_s = fmax(in->facts->longest_absence_s,
+                                            is(element, "trace_connect") ? GG_UNKNOWN_ABSENCE_S : 2 * found.span_s + 1);
     if (kind == SPEED)
         in->facts->least_availability = fmin(in->facts->least_availability, least);
     if (kind == BANDWIDTH)
@@ -182,8 +193,8 @@ static bool read_element(const reader *in, const xmlNode *element) {
     const char *id = attribute(element, "id");
     if (is(element, "actor") || is(element, "process"))
         return FAIL(in, element, "a platform has no actors; give a deployment as network.deployment");
-    if (is(element, "prop") && is(element->parent, "config") && g_strcmp0(id, "network/model") == 0)
-        in->facts->sets_model = true;
+    if (is(element, "prop") && is(element->parent, "config") && id)
+        g_hash_table_add(in->facts->settings, (void *)id);
     if (is(element, "trace") && id)
         g_hash_table_insert(in->traces, (void *)id, (void *)element);
     if (is(element, "trace_connect") && !read_connection(in, element))
@@ -204,6 +215,8 @@ bool gg_platform_file_read(gg_binding *binding, const char *path, gg_platform_fa
     facts->least_bandwidth =
         gg_arena_keep(binding->arena, g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
                       (GDestroyNotify)g_hash_table_unref);
+    facts->settings =
+        gg_arena_keep(binding->arena, g_hash_table_new(g_str_hash, g_str_equal), (GDestroyNotify)g_hash_table_unref);
     facts->profiles = gg_arena_keep(binding->arena, g_ptr_array_new(), (GDestroyNotify)g_ptr_array_unref);
     const reader in = {binding, path, facts, traces};
     const xmlNode *root = parse(&in);
@@ -254,6 +267,9 @@ bool gg_deployment_file_read(gg_binding *binding, const char *path, gg_network *
         if (node >= 0)
             placements[node] = (gg_placement){attribute(actor, "host"), (int)xmlGetLineNo(actor)};
     }
+    if (network->has_server && !placements[nodes - 1].host)
+        gg_setup_note(&network->setup,
+                      "the deployment has no actor with function=\"server\", so the server is placed round-robin");
     for (int agent = 0; agent < nodes - network->has_server; agent++)
         if (!placements[agent].host)
             return FAIL(&in, root, "agent %d of the scenario's %d is not placed on a host", agent,

@@ -31,6 +31,7 @@ struct gg_activity {
     double bytes;
     gg_ended_function *ended;
     void *context;
+    unsigned listener = 0;
     Action *action = nullptr; // of a flow that is under way
 };
 
@@ -69,6 +70,29 @@ void follow(gg_activity *activity) {
     }();
     under_way.emplace(activity->native->get_impl(), activity);
 }
+
+#if SIMGRID_VERSION < 33400
+// Each execution listens to Host::on_state_change, and stays there for good if it fails or never starts. Listeners are
+// numbered in order, which tells the one to remove.
+s4u::ExecPtr new_execution(gg_activity *activity) {
+    activity->listener = s4u::Host::on_state_change.connect(nullptr) + 1;
+    s4u::Host::on_state_change.disconnect(activity->listener - 1);
+    return s4u::Exec::init();
+}
+
+void dispose(gg_activity *activity) {
+    s4u::Host::on_state_change.disconnect(activity->listener);
+    delete activity;
+}
+#else
+s4u::ExecPtr new_execution(gg_activity *) {
+    return s4u::Exec::init();
+}
+
+void dispose(gg_activity *activity) {
+    delete activity;
+}
+#endif
 
 s4u::ActorPtr spawn(const std::string &name, s4u::Host *host, const std::function<void()> &code) {
 #if SIMGRID_VERSION < 40000
@@ -158,7 +182,7 @@ void gg_sentinel_stop(gg_sentinel *sentinel) {
 gg_activity *gg_flow_new(gg_host *from, gg_host *to, double bytes, gg_ended_function *ended, void *context) {
     auto *flow = new gg_activity{nullptr, native(from), native(to), bytes, ended, context};
 #if SIMGRID_VERSION < 33400
-    flow->native = s4u::Exec::init();
+    flow->native = new_execution(flow);
 #endif
     return flow;
 }
@@ -191,9 +215,9 @@ void gg_flow_reshare(gg_activity *flow) {
 }
 
 gg_activity *gg_execution_start(gg_host *host, double flops, gg_ended_function *ended, void *context) {
-    s4u::ExecPtr execution = s4u::Exec::init()->set_flops_amount(flops)->set_host(native(host));
-    execution->start();
-    auto *activity = new gg_activity{execution, nullptr, nullptr, 0, ended, context};
+    auto *activity = new gg_activity{nullptr, nullptr, nullptr, 0, ended, context};
+    activity->native = new_execution(activity)->set_flops_amount(flops)->set_host(native(host));
+    static_cast<s4u::Exec *>(activity->native.get())->start();
     follow(activity);
     return activity;
 }
@@ -202,11 +226,12 @@ void gg_activity_release(gg_activity *activity) {
     if (activity->native && under_way.erase(activity->native->get_impl()))
         activity->native->cancel();
     // The kernel uses an activity's object after it has ended, until the end of that instant, without owning it.
-    static auto &retired = *new std::vector<s4u::ActivityPtr>;
+    static auto &retired = *new std::vector<gg_activity *>;
     static double retired_at;
-    if (retired_at != s4u::Engine::get_clock())
+    if (retired_at != s4u::Engine::get_clock()) {
+        std::for_each(retired.begin(), retired.end(), dispose);
         retired.clear();
+    }
     retired_at = s4u::Engine::get_clock();
-    retired.push_back(std::move(activity->native));
-    delete activity;
+    retired.push_back(activity);
 }

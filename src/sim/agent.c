@@ -59,6 +59,8 @@ static inline void send_to(gg_peer *peer, int slot, int64_t number) {
     if (sim->model->compression.active && !(sim->algorithm->traits & GG_COMPRESSES))
         for (int at = 0; at + agent->size <= sim->model->layout.message; at += agent->size)
             compress(peer, at, message->payload + at);
+    if (G_UNLIKELY(message->label.sequence % GG_INBOX_LENGTH == 0))
+        gg_inbox_trim(sim, &sim->arcs[arc]);
     gg_transport_send(sim, message);
 }
 
@@ -204,9 +206,11 @@ void gg_peer_end_wait(void *context, gg_event *event) {
         count_update(peer);
     }
     /* An agent that has fallen behind, through a crash or timeouts, takes up its neighbours' count. */
-    if (heard >= peer->next_number + 2 + sim->timing->staleness && sim->timing->kind != GG_ASYNC &&
-        !sim->timing->every_message)
+    const int64_t lead = peer->restarted ? sim->timing->staleness + 1 : sim->timing->lead;
+    if (heard > peer->next_number + lead && sim->timing->kind != GG_ASYNC && !sim->timing->every_message) {
         peer->next_number = heard;
+        peer->restarted = false;
+    }
     if (++peer->closed == limit && !peer->agent.is_server) {
         if (--sim->unfinished == 0)
             gg_sim_stop(sim, GG_LIMIT, NULL);
@@ -263,6 +267,7 @@ void gg_peer_crash(gg_peer *peer) {
     end_execution(peer);
     gg_agenda_cancel(&peer->sim->agenda, &peer->event);
     peer->listening = false;
+    peer->crashed_s = gg_now(peer->sim);
     gg_peer_enter(peer, GG_DOWN);
 }
 
@@ -278,6 +283,7 @@ void gg_peer_restart(gg_peer *peer) {
     if (peer->blank)
         gg_peer_reset(peer);
     peer->blank = false;
+    peer->restarted = true;
     if (mid_round) { /* it went down waiting: that round ends with what had arrived */
         gg_peer_enter(peer, GG_WAITING);
         gg_peer_end_wait(sim, &peer->event);

@@ -197,6 +197,20 @@ int64_t gg_inbox_collect(gg_peer *peer) {
     return heard;
 }
 
+void gg_inbox_trim(gg_sim *sim, gg_arc *arc) {
+    if (sim->timing->every_message || sim->algorithm->traits & GG_EVERY_MESSAGE)
+        return;
+    int arrived = 0;
+    for (const gg_message *message = arc->inbox; message && message->arrival_s <= gg_now(sim); message = message->next)
+        arrived++;
+    for (gg_message *oldest; arrived > GG_INBOX_LENGTH && (oldest = arc->inbox); arrived--) {
+        arc->inbox = oldest->next;
+        sim->counts.delivered++;
+        sim->counts.late++;
+        gg_message_free(sim, oldest);
+    }
+}
+
 /* Discards either the messages that have arrived, unread, or those that are still on their way, which are lost. */
 void gg_inbox_discard(gg_sim *sim, gg_arc *arc, bool arrived) {
     arc->inbox_last = NULL;

@@ -14,7 +14,7 @@ typedef struct {
 /* What the child answers first. An export's files follow, as names and texts that end in NUL. */
 typedef struct {
     gg_error error;
-    double timeout_s, slowest_round_s;
+    double timeout_s, slowest_round_s, shortest_compute_s;
 } verdict;
 
 static bool answer_in_child(void *context, GString *answer) {
@@ -27,6 +27,7 @@ static bool answer_in_child(void *context, GString *answer) {
         gg_timing_derive(model);
         found.timeout_s = model->timing.timeout_s;
         found.slowest_round_s = model->timing.slowest_round_s;
+        found.shortest_compute_s = model->timing.shortest_compute_s;
         if (asked->exporting)
             gg_network_export(&model->network, output, &found.error);
     }
@@ -60,13 +61,14 @@ static bool ask(question asked, gg_output *output, gg_error *error) {
         return gg_fail(error, found.error.code, "%s", found.error.message);
     asked.model->timing.timeout_s = found.timeout_s;
     asked.model->timing.slowest_round_s = found.slowest_round_s;
+    asked.model->timing.shortest_compute_s = found.shortest_compute_s;
     asked.model->probed = true;
     for (const char *name = answer->str + sizeof found; name < answer->str + answer->len;) {
         const char *text = name + strlen(name) + 1;
         g_string_append(gg_output_open(output, name), text);
         name = text + strlen(text) + 1;
     }
-    return true;
+    return gg_team_retune(asked.model, error);
 }
 
 bool gg_model_probe(gg_model *model, const char *const *simgrid_arguments, gg_error *error) {

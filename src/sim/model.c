@@ -93,11 +93,18 @@ static bool read_stop(gg_model *model, gg_setup *setup) {
            gg_setup_reject(setup, NULL, "every condition in stop is none, so the run would never end");
 }
 
-static void note_distant_target(const gg_model *model, gg_setup *stop) {
-    if (model->problem.traits & GG_PROBLEM_SAMPLED && !stop->node)
-        gg_setup_note(
-            stop, "with noisy gradients the default target, error 1e-6, may be out of reach, and the run then takes "
-                  "100,000 rounds; set stop.relative_error or stop.rounds");
+static bool check_stop(const gg_model *model, gg_setup *setup) {
+    const gg_stop *stop = &model->stop;
+    if (model->problem.traits & GG_PROBLEM_SAMPLED && !setup->node)
+        gg_setup_note(setup,
+                      "with noisy gradients the default target, error 1e-6, may be out of reach, and the run then "
+                      "takes 100,000 rounds; set stop.relative_error or stop.rounds");
+    if (model->fault_plan.last_s >= stop->time)
+        gg_setup_note(setup, "stop.time is not after the last scripted fault event, before which no target is tested");
+    return stop->rounds != GG_INT_NONE || isfinite(stop->time) || gg_model_can_settle(model) ||
+           gg_setup_reject(setup, "rounds",
+                           "with shrinking steps, unending random faults or state profiles a stall "
+                           "cannot be recognised, so the run might never end; set stop.rounds or stop.time");
 }
 
 static bool build(gg_model *model, const gg_node *root) {
@@ -110,7 +117,6 @@ static bool build(gg_model *model, const gg_node *root) {
         !build_topology(model, &in.topology, problem_settings) ||
         !build_problem(model, &in.problem, problem_settings) || !gg_team_check_needs(model, &in.algorithm))
         return false;
-    note_distant_target(model, &in.stop);
     const gg_network_request request = {&model->topology, model->algorithm->traits & GG_SERVER,
                                         model->options.attached};
     if (!gg_network_build(&in.network, request, &model->network) || !gg_fault_plan_read(model, &in.top, top.faults) ||
@@ -120,7 +126,8 @@ static bool build(gg_model *model, const gg_node *root) {
         return gg_setup_reject(&in.problem, NULL,
                                "the problem has no unique optimum of finite cost; a cost that is only semidefinite is "
                                "the usual cause");
-    return gg_team_set_up(model, &in.algorithm) && gg_timing_complete(model, &in.compute, &in.schedule) &&
+    return gg_team_set_up(model, &in.algorithm) && gg_timing_check(model, &in.compute, &in.schedule) &&
+           check_stop(model, &in.stop) &&
            (model->network.kind == GG_PLATFORM || gg_fault_plan_resolve(model, &model->error));
 }
 

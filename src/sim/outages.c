@@ -6,9 +6,6 @@
 
 #include "sim/state.h"
 
-/* How long a run in which nothing else can happen waits for a profile to bring a host back. */
-static const double PATIENCE_S = 1e6;
-
 typedef struct {
     gg_event event;
     const gg_fault *fault;
@@ -222,6 +219,6 @@ static void give_up(void *context) {
 
 bool gg_outages_await_host(gg_sim *sim) {
     if (sim->outages->hosts_down > 0 && !sim->outages->patience)
-        sim->outages->patience = gg_timer_set(gg_engine_now() + PATIENCE_S, give_up, sim);
+        sim->outages->patience = gg_timer_set(gg_engine_now() + sim->network->platform.longest_absence_s, give_up, sim);
     return sim->outages->hosts_down > 0;
 }

@@ -22,6 +22,8 @@ typedef struct gg_timing {
     double slowest_round_s, shortest_compute_s;
     double timeout_s;   /* infinite for none */
     double *silence_s;  /* per arc: after which its sender counts as dead; NULL for never */
+    double quiet_s;     /* the longest that losses or an unnoticed crash may keep an arc quiet */
+    int64_t lead;       /* rounds by which a sender can be ahead of its receiver although nothing went missing */
     bool every_message; /* an agent waits for each neighbour for as long as it takes, since nothing can go missing */
 } gg_timing;
 
@@ -63,7 +65,9 @@ struct gg_model {
     gg_topology topology;
     gg_problem problem;
     const gg_algorithm *algorithm;
+    gg_setup algorithm_setup;
     void *algorithm_settings;
+    const void *given_settings; /* as they were before the algorithm's set-up */
     gg_layout layout;
     gg_weights weights;
     gg_compression compression;
@@ -93,12 +97,14 @@ bool gg_catalog_check(gg_binding *binding, const gg_node *root);
 bool gg_team_choose_algorithm(gg_model *model, gg_setup *setup);
 bool gg_team_check_needs(gg_model *model, gg_setup *setup);
 bool gg_team_set_up(gg_model *model, gg_setup *setup);
+/* Sets the algorithm up again, once an engine has told the network's true times. */
+bool gg_team_retune(gg_model *model, gg_error *error);
 /* Finds the optimum of the agents that are `up`. */
 bool gg_team_optimise(gg_model *model, const bool *up);
 
 bool gg_timing_read(gg_model *model, gg_setup *compute, gg_setup *schedule);
-/* Once the algorithm has said how much a round computes. */
-bool gg_timing_complete(gg_model *model, gg_setup *compute, gg_setup *schedule);
+/* Refuses times with which a run could not end or would lose accuracy. */
+bool gg_timing_check(const gg_model *model, gg_setup *compute, gg_setup *schedule);
 /* Needs the network's times, which on a platform come with its engine. */
 void gg_timing_derive(gg_model *model);
 
@@ -109,6 +115,11 @@ bool gg_fault_plan_resolve(gg_model *model, gg_error *error);
 /* Whether agents or links may go down. */
 static inline bool gg_model_has_outages(const gg_model *model) {
     return model->fault_plan.faults->len > 0 || model->network.platform.has_failures;
+}
+
+/* With shrinking steps or ongoing failures, the error wanders for too long to tell whether it has settled. */
+static inline bool gg_model_can_settle(const gg_model *model) {
+    return !model->layout.diminishing && !model->fault_plan.open_ended && !model->network.platform.has_failures;
 }
 
 /* Free it with g_free. */

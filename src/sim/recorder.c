@@ -217,6 +217,9 @@ void gg_recorder_finish(gg_sim *sim) {
         sim->status = verdict(sim);
         sim->advice = NULL;
     }
+    if (sim->status == GG_LIMIT && !recorder->armed && !sim->advice &&
+        (isfinite(recorder->error_target) || isfinite(sim->model->stop.distance)))
+        sim->advice = "the run ended before its last scripted fault event, so its target was never tested";
     const gg_sample *last = &g_array_index(recorder->trace, gg_sample, recorder->trace->len - 1);
     if (last->time_s == recorder->latest.time_s && last->round == recorder->latest.round)
         g_array_set_size(recorder->trace, recorder->trace->len - 1);

@@ -12,7 +12,8 @@ struct gg_parcel {
     gg_event timer;
     gg_message *original; /* NULL once the sender is done with it */
     bool delivered;       /* so a further copy is a duplicate */
-    int holders;          /* the sender, and the copies and acknowledgements on their way */
+    double sent_s;
+    int holders; /* the sender, and the copies and acknowledgements on their way */
     gg_parcel *next;
 };
 
@@ -75,7 +76,8 @@ static void send_again(void *context, gg_event *event) {
     const int back = sim->arcs[original->arc].back;
     const gg_peer *sender = &sim->peers[sim->arcs[back].to];
     gg_sim_count_idle_event(sim);
-    if (sender->phase == GG_DOWN || !sender->alive[back - sender->agent.first_arc]) {
+    if (sender->phase == GG_DOWN || sender->crashed_s > parcel->sent_s ||
+        !sender->alive[back - sender->agent.first_arc]) {
         settle(sim, parcel);
         return;
     }
@@ -94,8 +96,10 @@ void gg_resend_keep(gg_sim *sim, gg_message *message) {
     gg_parcel *parcel = sim->spare_parcels ? sim->spare_parcels : GG_ARENA_NEW(sim->arena, gg_parcel, 1);
     sim->spare_parcels = parcel->next;
     const uint64_t order = (uint64_t)message->arc << 34 | ((uint64_t)message->label.sequence & 0x3ffffffff);
-    *parcel = (gg_parcel){
-        .timer = {send_again, gg_rank(GG_TURN_RESEND, order)}, .original = copy_of(sim, message), .holders = 2};
+    *parcel = (gg_parcel){.timer = {send_again, gg_rank(GG_TURN_RESEND, order)},
+                          .original = copy_of(sim, message),
+                          .sent_s = gg_now(sim),
+                          .holders = 2};
     message->parcel = parcel;
     sim->arcs[message->arc].unacknowledged++;
     start_timer(sim, parcel);

@@ -30,7 +30,9 @@ void gg_sim_count_idle_event(gg_sim *sim) {
     for (const gg_peer *peer = sim->peers; peer < sim->peers + sim->agents; peer++)
         stuck &= !((peer->event.place || peer->execution) && peer->since_s <= sim->idle_since_s);
     if (stuck)
-        stop_stuck(sim);
+        gg_sim_stop(sim, GG_STALLED,
+                    "no agent finishes a round: they wait for messages that never come, which needs a "
+                    "schedule.timeout, or they fail faster than they compute");
     sim->idle_events = 0;
     sim->idle_since_s = gg_now(sim);
 }
@@ -69,6 +71,8 @@ static gg_sim *start(gg_model *model, const gg_hooks *hooks, gg_error *error) {
     if (!gg_fault_plan_resolve(model, error))
         return NULL;
     gg_timing_derive(model);
+    if (!model->network.predictable && !gg_team_retune(model, error))
+        return NULL;
     gg_arena *arena = gg_arena_new();
     gg_sim *sim = GG_ARENA_NEW(arena, gg_sim, 1);
     const int nodes = model->topology.graph.nodes;

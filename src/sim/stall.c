@@ -18,14 +18,12 @@ void gg_stall_start(gg_sim *sim) {
 static double shortest_window_s(const gg_sim *sim) {
     const gg_timing *timing = sim->timing;
     const double rounds = fmax(FEWEST_ROUNDS, 2 / gg_topology_connectivity(&sim->model->topology));
-    return rounds * sim->model->topology.longest_gap * timing->slowest_round_s;
+    return fmax(rounds * sim->model->topology.longest_gap * timing->slowest_round_s, timing->quiet_s);
 }
 
 bool gg_stall_observe(gg_sim *sim, double error) {
-    const gg_model *model = sim->model;
     gg_stall *stall = &sim->recorder.stall;
-    /* With shrinking steps or ongoing failures, the error wanders for long before it falls again. */
-    if (model->layout.diminishing || model->fault_plan.open_ended || model->network.platform.has_failures)
+    if (!gg_model_can_settle(sim->model))
         return false;
     stall->sum += error;
     if (++stall->samples < FEWEST_ROUNDS || gg_now(sim) < stall->window_end_s)

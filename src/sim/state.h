@@ -73,6 +73,7 @@ typedef struct gg_peer {
     bool for_anyone; /* which any one message ends */
     bool in_round;   /* it has sent, and not yet finished the round */
     bool blank;      /* it will restart from the beginning */
+    bool restarted;  /* and has not yet taken up its neighbours' count */
     bool host_lost;  /* SimGrid has killed its actor */
     bool host_down;  /* and the agenda has caught up with that */
     int outages;
@@ -91,6 +92,7 @@ typedef struct gg_peer {
     bool *alive, *expected, *fresh;
     double *in_weights;
 
+    double crashed_s; /* most recently */
     double since_s, spent_s[GG_PHASES];
     int64_t timeouts, staleness_sum, staleness_count, staleness_max;
 } gg_peer;
@@ -197,6 +199,9 @@ void gg_inbox_wait(gg_peer *peer);
 void gg_inbox_plan(gg_peer *peer);
 /* Applies what has arrived, judges silences, and returns the highest number heard. */
 int64_t gg_inbox_collect(gg_peer *peer);
+/* Keeps the inbox of a far slower receiver from growing: the oldest unread messages beyond this many count as late. */
+enum { GG_INBOX_LENGTH = 1024 };
+void gg_inbox_trim(gg_sim *sim, gg_arc *arc);
 void gg_inbox_discard(gg_sim *sim, gg_arc *arc, bool arrived);
 
 /* transport.c: a message's way along its arc. */

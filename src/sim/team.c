@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "algorithms/registry.h"
+#include "base/error.h"
 #include "base/roster.h"
 #include "sim/plan.h"
 
@@ -110,27 +111,56 @@ static void note_limits_of_theory(const gg_model *model, gg_setup *setup) {
             algorithm->name);
 }
 
-bool gg_team_set_up(gg_model *model, gg_setup *setup) {
-    const gg_graph *graph = &model->topology.graph;
+static bool tune(gg_model *model) {
+    const gg_algorithm *algorithm = model->algorithm;
     const gg_timing *timing = &model->timing;
+    gg_setup *setup = &model->algorithm_setup;
     gg_team *team = &model->team;
-    gg_layout *layout = &model->layout;
-    *layout = (gg_layout){.message = model->problem.size, .gradients = 1};
-    gg_network_set_size(&model->network, bytes_on_the_wire(model));
-    gg_timing_derive(model);
-
-    team->at_start = curvatures_at(model, model->problem.start);
-    team->at_optimum = curvatures_at(model, model->optimum);
-    team->asynchronous = timing->kind != GG_SYNC;
-    team->crashes = gg_model_has_outages(model);
     team->lossy = team->crashes || (model->network.has_loss && !model->network.resend) ||
                   timing->timeout_s < timing->slowest_round_s;
-    team->compression_error = model->compression.active ? model->compression.error : 0;
     team->delay_rounds = timing->shortest_compute_s > 0 ? timing->slowest_round_s / timing->shortest_compute_s : 1;
-    if (model->algorithm->setup && !model->algorithm->setup(setup, model->algorithm_settings, team, layout))
-        return gg_setup_reject(setup, NULL, "the algorithm %s could not be set up", model->algorithm->name);
-    note_limits_of_theory(model, setup);
+    model->layout = (gg_layout){.message = model->problem.size, .gradients = 1};
+    memcpy(model->algorithm_settings, model->given_settings, algorithm->settings_size);
+    if (algorithm->setup && !algorithm->setup(setup, model->algorithm_settings, team, &model->layout))
+        return gg_setup_reject(setup, NULL, "the algorithm %s could not be set up", algorithm->name);
+    return true;
+}
+
+bool gg_team_retune(gg_model *model, gg_error *error) {
+    if (!tune(model))
+        return gg_fail(error, model->error.code, "%s", model->error.message);
+    note_limits_of_theory(model, &model->algorithm_setup);
+    return true;
+}
+
+bool gg_team_set_up(gg_model *model, gg_setup *setup) {
+    const gg_graph *graph = &model->topology.graph;
+    gg_team *team = &model->team;
+    gg_layout *layout = &model->layout;
+    model->algorithm_setup = *setup;
+    model->given_settings = memcpy(gg_setup_alloc(setup, model->algorithm->settings_size, 1), model->algorithm_settings,
+                                   model->algorithm->settings_size);
+    team->at_start = curvatures_at(model, model->problem.start);
+    team->at_optimum = curvatures_at(model, model->optimum);
+    team->asynchronous = model->timing.kind != GG_SYNC;
+    team->crashes = gg_model_has_outages(model);
+    team->compression_error = model->compression.active ? model->compression.error : 0;
+
+    /* Steps depend on delays, and delays on what the algorithm sends and computes: so guess, and tune again if wrong.
+     */
+    layout->message = model->problem.size;
     gg_network_set_size(&model->network, bytes_on_the_wire(model));
+    gg_timing_derive(model);
+    if (!tune(model))
+        return false;
+    if (layout->message != model->problem.size || layout->gradients != 1) {
+        model->timing.compute_s *= layout->gradients;
+        gg_network_set_size(&model->network, bytes_on_the_wire(model));
+        gg_timing_derive(model);
+        if (!tune(model))
+            return false;
+    }
+    note_limits_of_theory(model, setup);
 
     const double per_arc = layout->state_per_in + layout->state_per_out + 1.5 * layout->message;
     if (!gg_setup_affords(setup, sizeof(double) * (per_arc * graph->arcs +

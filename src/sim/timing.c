@@ -97,7 +97,21 @@ static double silent_rounds(const gg_model *model, int arc) {
         missed = 1 - (1 - missed) * (1 - missed);
     if (model->algorithm->traits & GG_REPLIES) /* a round's message goes to one neighbour */
         missed = 1 - (1 - missed) / (graph->out_start[from + 1] - graph->out_start[from]);
-    return model->topology.longest_gap * (missed < 1 ? fmax(3, ceil(log(1e-9) / log(missed))) : 3);
+    return model->topology.longest_gap * (missed < 1 ? fmax(3, ceil(log(1e-9) / log(missed))) : INFINITY);
+}
+
+/* The longest time from one message on the arc to the next. */
+static double period_s(const gg_model *model, int arc, int to) {
+    const gg_timing *timing = &model->timing;
+    const int from = model->topology.graph.in_from[arc];
+    double round_s = longest_compute_s(model, from == model->agents ? to : from);
+    if (timing->kind != GG_ASYNC)
+        round_s +=
+            isinf(timing->timeout_s) ? timing->slowest_round_s : timing->timeout_s * (1 + model->network.has_server);
+    else if (model->algorithm->traits & GG_REPLIES) /* it asks again only after a reply, or twice the time for one */
+        round_s *= 2 + 2 * timing->slowest_round_s / timing->shortest_compute_s;
+    /* A sender that outpaces its link is heard once per transmission, behind a queue. */
+    return fmax(round_s, 2 * model->network.transmit_s[arc]);
 }
 
 static void derive_silences(gg_model *model) {
@@ -105,20 +119,19 @@ static void derive_silences(gg_model *model) {
     const gg_network *network = &model->network;
     gg_timing *timing = &model->timing;
     const bool automatic = isnan(timing->given_dead_after_s);
-    if (automatic ? !gg_model_has_outages(model) : isinf(timing->given_dead_after_s))
-        return;
-    if (!timing->silence_s)
+    const bool judged = automatic ? gg_model_has_outages(model) : isfinite(timing->given_dead_after_s);
+    if (judged && !timing->silence_s)
         timing->silence_s = GG_ARENA_NEW(model->arena, double, graph->arcs);
-    const double wait_s = timing->kind == GG_ASYNC ? 0 : timing->timeout_s * (1 + network->has_server);
     const double spare_s = 3 * gg_distribution_high(&network->delay);
-    for (int to = 0; to < graph->nodes; to++)
+    timing->quiet_s = judged && !automatic ? timing->given_dead_after_s : 0;
+    for (int to = 0; (judged || network->has_loss) && to < graph->nodes; to++)
         for (int arc = graph->in_start[to]; arc < graph->in_start[to + 1]; arc++) {
-            const int from = graph->in_from[arc], pacer = from == model->agents ? to : from;
-            /* A sender that outpaces its link is heard once per transmission, behind a queue. */
-            const double period_s = fmax(longest_compute_s(model, pacer) + wait_s, 2 * network->transmit_s[arc]);
-            timing->silence_s[arc] = automatic ? (1 + network->has_server) * (delivery_s(network, arc) + spare_s) +
-                                                     silent_rounds(model, arc) * period_s
-                                               : timing->given_dead_after_s;
+            const double quiet_s = (1 + network->has_server) * (delivery_s(network, arc) + spare_s) +
+                                   silent_rounds(model, arc) * period_s(model, arc, to);
+            if (isfinite(quiet_s))
+                timing->quiet_s = fmax(timing->quiet_s, quiet_s);
+            if (judged)
+                timing->silence_s[arc] = automatic ? quiet_s : timing->given_dead_after_s;
         }
 }
 
@@ -143,17 +156,24 @@ void gg_timing_derive(gg_model *model) {
                         : can_lose                        ? 2 * timing->slowest_round_s
                                                           : INFINITY;
     timing->every_message = timing->kind != GG_ASYNC && !can_lose && isinf(timing->timeout_s);
+    const gg_topology *topology = &model->topology;
+    timing->lead = (timing->staleness + 1) *
+                   (topology->graph.directed || topology->changes ? (int64_t)model->agents * topology->longest_gap : 1);
     derive_silences(model);
 }
 
-bool gg_timing_complete(gg_model *model, gg_setup *compute, gg_setup *schedule) {
-    gg_timing *timing = &model->timing;
-    timing->compute_s *= model->layout.gradients;
-    gg_timing_derive(model);
+bool gg_timing_check(const gg_model *model, gg_setup *compute, gg_setup *schedule) {
+    const gg_timing *timing = &model->timing;
     if (!(timing->slowest_round_s < 1e12))
         return gg_setup_reject(
             compute, NULL, "a round would take %s; check compute.time, the latency, the bandwidth and the message size",
             gg_quantity_text(timing->slowest_round_s, GG_KEY_TIME).text);
+    if (model->network.flows && model->network.kind != GG_PLATFORM && timing->slowest_round_s < 1e-7)
+        return gg_setup_reject(compute, NULL, "a round would take under 100ns, and SimGrid's flows resolve only 1ns");
+    if (timing->kind != GG_ASYNC && isinf(timing->timeout_s) && isfinite(timing->given_dead_after_s) &&
+        gg_model_has_outages(model))
+        return gg_setup_reject(schedule, "dead_after",
+                               "silence is judged when a wait ends, so dead_after needs a timeout");
     const bool always_waits = timing->kind == GG_SYNC && timing->timeout_s > 0 && !timing->silence_s &&
                               model->topology.graph.arcs > 0 && !model->topology.changes;
     if (timing->shortest_compute_s < 1e-9 && !always_waits)

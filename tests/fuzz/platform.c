@@ -25,6 +25,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     gg_error error = {0};
     const gg_topology three = {.graph = {.nodes = 3}};
     gg_network network = {.topology = &three, .has_server = size % 2};
-    require_verdict(gg_deployment_file_read(gg_binding_new(arena, &error), input, &network), &error);
+    network.setup.binding = gg_binding_new(arena, &error);
+    require_verdict(gg_deployment_file_read(network.setup.binding, input, &network), &error);
     return 0;
 }

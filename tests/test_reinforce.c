@@ -1,6 +1,7 @@
 /* Sampled gradients: their mean and their spread. */
 #include "problems/lqr/reinforce.h"
 #include "scenario/yaml.h"
+#include "sim/plan.h"
 #include "support/support.h"
 
 extern const gg_problem_kind gg_problem_mf_lqr, gg_problem_hvac;
@@ -204,26 +205,58 @@ TEST(the_printed_estimator_lacks_the_discount_in_private_rollouts_too) {
     check_mean(&problem, sample_of(&problem, points, 0, fewer(1000)), expected, "printed");
 }
 
-static double spread_per_path(uint64_t seed, const char *estimator) {
-    const gg_problem problem = seeded_problem(
-        &gg_problem_mf_lqr, 25, seed, TEXT("exploration: 0.01, horizon: 80, paths: 200, estimator: %s", estimator));
-    const sample s = sample_of(&problem, (const double *[]){problem.start}, 0, SANITIZED ? 20 : 300);
+/* With 200 paths. */
+static double spread_per_path(const gg_problem *problem, const double *policy) {
+    const sample s = sample_of(problem, (const double *[]){policy}, 0, SANITIZED ? 20 : 300);
     double variance = 0;
-    for (int i = 0; i < problem.size; i++)
+    for (int i = 0; i < problem->size; i++)
         variance += 200 * s.variance[i];
     return sqrt(variance);
 }
 
-/* At equal numbers of paths. The ratio depends on the system, so this is its geometric mean over random ones. */
+#define COMPARED "exploration: 0.01, horizon: 80, paths: 200"
+
 TEST(pairs_are_a_thousand_times_less_noisy_than_the_printed_estimator) {
-    const int systems = SANITIZED ? 5 : 20;
-    double logarithms = 0;
-    for (int seed = 1; seed <= systems; seed++) {
-        const double ratio = spread_per_path((uint64_t)seed, "printed") / spread_per_path((uint64_t)seed, "paired");
-        CHECK_THAT(ratio >= 500, "the ratio is %g on system %d", ratio, seed);
-        logarithms += log(ratio);
+    for (int seed = 1; seed <= (SANITIZED ? 5 : 24); seed++) {
+        const gg_problem paired = seeded_problem(&gg_problem_mf_lqr, 25, (uint64_t)seed, COMPARED);
+        const gg_problem printed =
+            seeded_problem(&gg_problem_mf_lqr, 25, (uint64_t)seed, COMPARED ", estimator: printed");
+        const double ratio = spread_per_path(&printed, printed.start) / spread_per_path(&paired, paired.start);
+        CHECK_THAT(ratio >= 1000, "the ratio is %g on system %d", ratio, seed);
     }
-    CHECK_THAT(exp(logarithms / systems) >= 1000, "the geometric mean is %g", exp(logarithms / systems));
+}
+
+TEST(and_so_they_are_on_the_reference_case) {
+    const char *text = file_text(SOURCE_DIR "/tests/cases/mf-dpgm.yaml");
+    double spreads[2];
+    for (int printed = 0; printed < 2; printed++) {
+        const gg_model *model =
+            MODEL_OF(text, "problem.gradient=reinforce", "problem.exploration=0.01", "problem.horizon=80",
+                     printed ? "problem.estimator=printed" : "problem.estimator=paired");
+        spreads[printed] = spread_per_path(&model->problem, model->problem.start);
+    }
+    CHECK_THAT(spreads[1] >= 1000 * spreads[0], "the ratio is %g", spreads[1] / spreads[0]);
+}
+
+/* 40 paths are too few for a baseline, so theirs is the spread of plain pairs. */
+TEST(the_baseline_fades_out_where_it_would_add_noise) {
+    const gg_problem fitted = problem_of(&gg_problem_mf_lqr, 4, "noise_cov: 0");
+    const gg_problem plain = problem_of(&gg_problem_mf_lqr, 4, "noise_cov: 0, paths: 40");
+    double *optimum = NEW(double, fitted.size), cost = 0;
+    REQUIRE(gg_lqr_optimum(fitted.data, (const double[]){0.25, 0.25, 0.25, 0.25}, optimum, &cost));
+    const double ratio = spread_per_path(&fitted, optimum) / spread_per_path(&plain, optimum) * sqrt(96.0 / 19);
+    CHECK_THAT(ratio < (SANITIZED ? 2 : 1.3), "the spread per pair is %g times as large", ratio);
+}
+
+/* A baseline that met the pairs of its own fit would bias them, most of all with few steps. F = 0, so the gradient is
+ * 2 r k sum_t g^t E x_t^2, with E x_t^2 the block's share. */
+TEST(the_baseline_adds_no_bias_even_when_fitted_to_few_steps) {
+    const gg_problem problem = problem_of(&gg_problem_mf_lqr, 4,
+                                          "A: -0.5, A_mean: 0, B: 1, Q: 2, Q_mean: 1, R: 3, discount: 0.5, horizon: 2, "
+                                          "heterogeneity: 0, paths: 50");
+    const double policy[] = {0.5, 0.5}, *points[] = {policy};
+    const double expected[] = {3 * 0.75 * 1.5, 3 * 0.25 * 1.5};
+    check_mean(&problem, sample_of(&problem, points, 0, fewer(40000)), expected, "two steps");
 }
 
 /* For one state and input, h is H = r R + g B'PB, so the sampled curvature estimates the exact one. */
@@ -254,9 +287,10 @@ static double largest_difference(const gg_problem *problem, const double *a, con
 }
 
 TEST(every_instruction_set_gives_the_same_estimate) {
-    for (const char *const *keys = LIST("states: 3, paths: 45", "states: 6, paths: 3", "states: 10, inputs: 3",
-                                        "estimator: printed, paths: 21", "rollouts: shared, paths: 42, states: 5",
-                                        "rollouts: shared, estimator: printed, paths: 1");
+    for (const char *const *keys =
+             LIST("states: 3, paths: 45", "states: 3, paths: 55", "states: 7", "states: 6, paths: 3",
+                  "states: 10, inputs: 3", "estimator: printed, paths: 21", "rollouts: shared, paths: 42, states: 5",
+                  "rollouts: shared, estimator: printed, paths: 1");
          *keys; keys++) {
         sample first = {0};
         for (const char *const *isa = LIST("base", "avx2", "avx512"); *isa; isa++) {

@@ -63,12 +63,13 @@ TEST(the_network_does_not_change_the_noise) {
     CHECK(strcmp(run_file(plain, "policies.csv"), run_file(slow, "policies.csv")) == 0);
 }
 
-/* Two blocks of 200 paths of 60 steps, at 108 flops a step, on a host of 1 Gflop/s. */
+/* Two blocks of 200 paths of 60 steps, at 108 flops a step, on a host of 1 Gflop/s. The baseline takes another 108 for
+ * each of the 96 pairs, and twice that for the 32 of its fits. 600 paths make 296 pairs. */
 TEST(compute_time_can_follow_the_paths) {
     const test_run run = RUN_OF(SAMPLED, "stop.rounds=2", "compute.time=auto");
     const test_run more = RUN_OF(SAMPLED, "stop.rounds=2", "compute.time=auto", "problem.paths=600");
-    CHECK_NEAR(fact(run.facts, "computing_s"), 2 * 2 * 200 * 60 * 108e-9, 1e-9);
-    CHECK_NEAR(fact(more.facts, "computing_s"), 3 * fact(run.facts, "computing_s"), 1e-9);
+    CHECK_NEAR(fact(run.facts, "computing_s"), 2 * 2 * (200 + 96 + 64) * 60 * 108e-9, 1e-9);
+    CHECK_NEAR(fact(more.facts, "computing_s"), 2 * 2 * (600 + 296 + 64) * 60 * 108e-9, 1e-9);
 }
 
 TEST(one_agent_has_only_the_mean_to_learn) {

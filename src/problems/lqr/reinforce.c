@@ -3,6 +3,8 @@
  *     paired:   sum_t (C_t+ - C_t-) / (2 sigma) e_t x_t'        x midway between the pair
  *     printed:  sum_t g^-t C_t / sigma e_t x_t'
  *
+ * Private pairs also use the control variate of baseline.h.
+ *
  * A step may assume the curvature 2 h max eig(S), where h = (C+ + C- - 2 C) / (2 sigma^2 sum_t g^t) estimates the trace
  * of r R + g B'PB, and S = sum_t g^t x x'. A noisy estimate raises that figure. */
 #include "problems/lqr/reinforce.h"
@@ -29,6 +31,7 @@ struct gg_reinforce {
     double steps; /* sum_t g^t */
     gg_disturbance disturbances[GG_LQR_BLOCKS];
     gg_private_rollout pairwise;
+    gg_baseline baselines[2];
     gg_shared_rollout plants[GG_LQR_BLOCKS]; /* the whole system; or each block, for private printed rollouts */
     gg_private_kernel *roll_private;
     gg_shared_kernel *roll_shared;
@@ -264,10 +267,16 @@ static void prepare_pairs(gg_setup *setup, const gg_lqr_system *system, gg_reinf
         .horizon = horizon,
         .pairs = pairs,
         .probes = only_probes ? probes : MIN(paths - 2 * pairs, pairs),
+        .fitted = gg_baseline_pairs(d, m, horizon, pairs),
         .work = GG_NEW(setup, float, GG_STREAMS *gg_private_rollout_work(d, m, horizon)),
         .gradient = GG_NEW(setup, double, m *d),
         .moment = GG_NEW(setup, double, d *d),
     };
+    if (reinforce->pairwise.fitted) {
+        for (int group = 0; group < 2; group++)
+            reinforce->baselines[group] = gg_baseline_new(setup, d, m);
+        reinforce->pairwise.baselines = reinforce->baselines;
+    }
     for (int b = 0; b < GG_LQR_BLOCKS; b++)
         reinforce->disturbances[b] = gg_block_disturbance(setup, system, b, reinforce->units);
 }
@@ -290,6 +299,12 @@ static void prepare_plants(gg_setup *setup, const gg_lqr *lqr, gg_reinforce *rei
 /* What an agent would spend on a step of one block of one path: K x, A x + B u, the two costs and the score. */
 static double step_flops(double d, double m) {
     return 2 * (2 * d * d + 3 * d * m + m * m);
+}
+
+/* On a step of all pairs of one block: each gain is used once per pair, and twice more per pair of its fit. */
+static double baseline_flops(const gg_private_rollout *rollout) {
+    const double gains = (double)GG_LAGS * rollout->B.rows * rollout->B.columns;
+    return rollout->fitted ? 2 * gains * (rollout->pairs + 2 * rollout->fitted) : 0;
 }
 
 bool gg_learner_init(gg_setup *setup, const gg_lqr_system *system, const gg_gradient_settings *settings,
@@ -324,7 +339,8 @@ bool gg_learner_init(gg_setup *setup, const gg_lqr_system *system, const gg_grad
     if (on_plants)
         prepare_plants(setup, &learner->lqr, reinforce);
     problem->traits |= GG_PROBLEM_SAMPLED | (shared ? GG_PROBLEM_JOINT : 0);
-    problem->flops =
-        GG_LQR_BLOCKS * (double)(settings->paths + on_plants * 3 * MOST_PROBES) * horizon * step_flops(d, m);
+    problem->flops = GG_LQR_BLOCKS * (double)horizon *
+                     ((double)(settings->paths + on_plants * 3 * MOST_PROBES) * step_flops(d, m) +
+                      baseline_flops(&reinforce->pairwise));
     return true;
 }

@@ -6,6 +6,7 @@
 #ifndef GG_PROBLEMS_ROLLOUT_H
 #define GG_PROBLEMS_ROLLOUT_H
 
+#include "problems/lqr/baseline.h"
 #include "problems/lqr/gaussian.h"
 
 enum { GG_TILE = 4 }; /* rows that a product works on at once */
@@ -32,18 +33,27 @@ typedef struct gg_private_rollout {
     float discount;
     int horizon, pairs;
     int probes; /* the first pairs, at most GG_STREAMS, whose unperturbed path is priced too */
+    /* NULL, or two: one fitted to the first GG_STREAMS pairs, for all others; one fitted to the next, for the first. */
+    const gg_baseline *baselines;
+    int fitted; /* the pairs of both */
     void *work;
 
     /* Sums over pairs, with C_t the discounted cost from step t on. */
-    double *gradient; /* inputs x states: of sum_t (C_t+ - C_t-) / (2 sigma) e_t x_t' */
+    double *gradient; /* inputs x states: of sum_t (C_t+ - C_t-) / (2 sigma) e_t x_t', with the baseline */
     double squares;   /* of the squared norm of that term */
     double *moment;   /* states x states: of sum_t g^t x_t x_t', over at most GG_STREAMS pairs */
     double bend;      /* of (C_0+ + C_0- - 2 C_0) / (2 sigma^2), over the probes */
 } gg_private_rollout;
 
-/* In registers of GG_STREAMS numbers. */
+/* In registers: what one register of pairs keeps. */
+static inline double gg_private_batch_work(int states, int inputs, int horizon) {
+    return (horizon + 3.0 + GG_LAGS) * (gg_tiled(states) + states + 2 * inputs + 2) + 4 * gg_tiled(states) +
+           gg_tiled(inputs);
+}
+
+/* In registers of GG_STREAMS numbers. The pairs of both baselines are kept until these are fitted. */
 static inline double gg_private_rollout_work(int states, int inputs, int horizon) {
-    return (horizon + 3.0) * (gg_tiled(states) + states + inputs + 1) + 4 * gg_tiled(states) + gg_tiled(inputs);
+    return 2 * gg_private_batch_work(states, inputs, horizon);
 }
 
 /* All agents on one plant, each under its own policy. */

@@ -14,13 +14,31 @@ typedef struct {
 typedef struct {
     lanes *x;       /* per step */
     lanes *normals; /* per step: e, then the process noise; after them those of the initial state */
+    lanes *slopes;  /* per step: (c+ - c-) / (4 sigma) */
     lanes *weights; /* per step */
+    lanes *scores;  /* per step and input */
     lanes *dx;      /* of this step and the next */
     lanes *scratch;
-    int normals_per_step;
+    int normals_per_step, live;
 } batch;
 
-/* Leaves (c+ - c-) / (4 sigma) of each step in `weights`, and returns the discounted sum of dx'W dx + 2 dx'V e. */
+/* Each register of fitted pairs has its own room, and the later ones reuse the first. Before the first step's
+ * normals there is room for GG_LAGS steps of zeros. */
+GG_INLINE batch batch_of(shape s, const gg_private_rollout *rollout, int pair) {
+    const int inputs = rollout->B.columns, horizon = rollout->horizon;
+    const int room = pair < rollout->fitted ? pair / WIDTH : 0;
+    batch b = {.normals_per_step = inputs + rollout->disturbance->noise.columns, .live = rollout->pairs - pair};
+    b.x = (lanes *)rollout->work + (size_t)room * (size_t)gg_private_batch_work(s.states, inputs, horizon);
+    b.dx = b.x + (size_t)(horizon + 2) * (size_t)s.padded + GG_TILE;
+    b.slopes = b.dx + 2 * s.padded;
+    b.weights = b.slopes + horizon;
+    b.scores = b.weights + horizon;
+    b.scratch = b.scores + (size_t)horizon * (size_t)inputs;
+    b.normals = b.scratch + gg_tiled(inputs) + GG_LAGS * b.normals_per_step;
+    return b;
+}
+
+/* Fills in the states and the slopes, and returns the discounted sum of dx'W dx + 2 dx'V e. */
 GG_INLINE lanes roll(shape s, const gg_private_rollout *rollout, batch b) {
     const gg_operator F = rollout->F, W = rollout->W, B = rollout->B, V = rollout->V, L = rollout->disturbance->noise;
     lanes bend = {0}, *dx = b.dx, *next_dx = b.dx + s.padded;
@@ -51,7 +69,7 @@ GG_INLINE lanes roll(shape s, const gg_private_rollout *rollout, batch b) {
                 next_dx[top + i] = deviated[i];
             }
         }
-        b.weights[t] = discount * slope;
+        b.slopes[t] = slope;
         bend += discount * curve;
         discount *= rollout->discount;
         lanes *used = dx;
@@ -96,42 +114,122 @@ static lanes input_cost(const gg_private_rollout *rollout, batch b) {
     return sum;
 }
 
-GG_INLINE void roll_all(shape s, gg_private_rollout *rollout, gg_gaussians *gaussians) {
-    const gg_disturbance *disturbance = rollout->disturbance;
+/* Step t weighs first x ratio^t in the lanes that hold a pair. */
+GG_INLINE void weigh(int horizon, batch b, float first, float ratio) {
+    lanes weight = first_lanes((lanes){0} + first, b.live);
+    for (int t = 0; t < horizon; t++, weight *= ratio)
+        b.weights[t] = weight;
+}
+
+/* Adds the batch to the sums that a baseline is fitted to. */
+GG_INLINE void observe(shape s, int horizon, batch b, const gg_baseline *baseline) {
+    weigh(horizon, b, 1, 1);
+    correlate(s, horizon, b, b.x, s.padded, s.states, baseline->moment);
+    for (int t = 0; t < horizon; t++)
+        b.weights[t] *= b.slopes[t];
+    for (int lag = 0; lag < GG_LAGS; lag++)
+        correlate(s, horizon, b, b.normals - lag * b.normals_per_step, b.normals_per_step, baseline->inputs,
+                  baseline->cross + lag * baseline->inputs * s.states);
+    for (int t = 0; t < horizon; t++)
+        b.weights[t] *= b.slopes[t];
+    correlate(s, horizon, b, b.x, s.padded, s.states, baseline->spread);
+}
+
+/* Takes one input's part of the prediction out of the weights, and leaves sum_j g^j T_j x_(t+j) in its scores. */
+GG_INLINE void predict(shape s, const gg_private_rollout *rollout, batch b, const gg_baseline *baseline, int input) {
+    const float *gains = baseline->gains + input * s.states, discount = rollout->discount;
+    const int inputs = baseline->inputs;
+    lanes ahead[GG_LAGS + 1] = {{0}}; /* what the scores of step t and the steps before it have gathered */
+    for (int t = rollout->horizon - 1; t >= 0; t--) {
+        const lanes *x = b.x + (size_t)t * (size_t)s.padded;
+        const lanes *e = b.normals + (size_t)t * (size_t)b.normals_per_step + input;
+        lanes effects[GG_LAGS] = {{0}}, slope = b.weights[t];
+        UNROLLED for (int k = 0; k < s.states; k++) {
+            UNROLLED for (int lag = 0; lag < GG_LAGS; lag++) effects[lag] += gains[lag * inputs * s.states + k] * x[k];
+        }
+        UNROLLED for (int lag = 0; lag < GG_LAGS; lag++) {
+            slope -= effects[lag] * e[-lag * b.normals_per_step];
+            ahead[lag] = effects[lag] + discount * ahead[lag + 1];
+        }
+        b.weights[t] = slope;
+        b.scores[(size_t)t * (size_t)inputs + (size_t)input] = ahead[0];
+    }
+}
+
+/* Adds the batch's samples to `sums`, and returns the sum of their squared norms. `baseline` may be NULL. */
+GG_INLINE double estimate(shape s, const gg_private_rollout *rollout, batch b, const gg_baseline *baseline,
+                          double *sums) {
     const int inputs = rollout->B.columns, horizon = rollout->horizon;
+    const float discount = rollout->discount;
+    memcpy(b.weights, b.slopes, (size_t)horizon * sizeof(lanes));
+    for (int input = 0; baseline && input < inputs; input++)
+        predict(s, rollout, b, baseline, input);
+    lanes to_go = {0};
+    for (int t = horizon - 1; t >= 0; t--) {
+        const lanes *e = b.normals + (size_t)t * (size_t)b.normals_per_step;
+        lanes *scores = b.scores + (size_t)t * (size_t)inputs;
+        to_go = b.weights[t] + discount * to_go;
+        for (int i = 0; i < inputs; i++)
+            scores[i] = baseline ? scores[i] + to_go * e[i] : to_go * e[i];
+    }
+    weigh(horizon, b, 2, discount);
+    return lane_sum(correlate(s, horizon, b, b.scores, inputs, inputs, sums));
+}
+
+/* Fits a baseline to the pairs from `first` to before `end`, and tries it on them. */
+GG_INLINE void fit(shape s, const gg_private_rollout *rollout, const gg_baseline *baseline, int first, int end) {
+    const int size = baseline->inputs * s.states;
+    double variances[2] = {0}, *sums = baseline->scratch;
+    gg_baseline_clear(baseline);
+    for (int pair = first; pair < end; pair += WIDTH)
+        observe(s, rollout->horizon, batch_of(s, rollout, pair), baseline);
+    gg_baseline_fit(baseline);
+    for (int with = 0; with < 2; with++) {
+        memset(sums, 0, (size_t)size * sizeof *sums);
+        for (int pair = first; pair < end; pair += WIDTH)
+            variances[with] += estimate(s, rollout, batch_of(s, rollout, pair), with ? baseline : NULL, sums);
+        for (int i = 0; i < size; i++)
+            variances[with] -= sums[i] * sums[i] / (end - first);
+    }
+    gg_baseline_temper(baseline, variances[1], variances[0]);
+}
+
+/* Rolls one register of pairs out, and takes from it what the curvature needs. */
+GG_INLINE void sample(shape s, gg_private_rollout *rollout, batch b, gg_gaussians *gaussians, int pair) {
+    const gg_disturbance *disturbance = rollout->disturbance;
+    const size_t stepwise = (size_t)rollout->horizon * (size_t)b.normals_per_step;
+    const size_t before = GG_LAGS * (size_t)b.normals_per_step;
     const lanes one = (lanes){0} + 1;
-    batch b = {.normals_per_step = inputs + disturbance->noise.columns, .x = rollout->work};
-    const size_t stepwise = (size_t)horizon * (size_t)b.normals_per_step;
-    b.dx = b.x + (size_t)(horizon + 2) * (size_t)s.padded + GG_TILE;
-    b.weights = b.dx + 2 * s.padded;
-    b.scratch = b.weights + horizon;
-    b.normals = b.scratch + gg_tiled(inputs);
-    memset(rollout->gradient, 0, (size_t)inputs * (size_t)s.states * sizeof(double));
+    memset(b.normals - before, 0, before * sizeof(lanes));
+    draw_gaussians(gaussians, pair, stepwise + (size_t)disturbance->start.columns, b.normals);
+    memset(b.dx, 0, (size_t)s.padded * sizeof(lanes));
+    multiply(&disturbance->mean, &one, NULL, b.x);
+    multiply(&disturbance->start, b.normals + stepwise, b.x, b.x);
+    const lanes bend = roll(s, rollout, b);
+    if (pair < rollout->probes)
+        rollout->bend += lane_sum(first_lanes(bend + input_cost(rollout, b), rollout->probes - pair));
+    if (pair < GG_STREAMS) {
+        weigh(rollout->horizon, b, 1, rollout->discount);
+        correlate(s, rollout->horizon, b, b.x, s.padded, s.states, rollout->moment);
+    }
+}
+
+GG_INLINE void roll_all(shape s, gg_private_rollout *rollout, gg_gaussians *gaussians) {
+    const gg_baseline *baselines = rollout->baselines;
+    memset(rollout->gradient, 0, (size_t)rollout->B.columns * (size_t)s.states * sizeof(double));
     memset(rollout->moment, 0, (size_t)s.states * (size_t)s.states * sizeof(double));
     rollout->bend = rollout->squares = 0;
 
+    for (int pair = 0; pair < rollout->fitted; pair += WIDTH)
+        sample(s, rollout, batch_of(s, rollout, pair), gaussians, pair);
+    for (int group = 0; baselines && group < 2; group++)
+        fit(s, rollout, &baselines[group], group * GG_STREAMS, group ? rollout->fitted : GG_STREAMS);
     for (int pair = 0; pair < rollout->pairs; pair += WIDTH) {
-        const int live = rollout->pairs - pair;
-        draw_gaussians(gaussians, pair, stepwise + (size_t)disturbance->start.columns, b.normals);
-        memset(b.dx, 0, (size_t)s.padded * sizeof(lanes));
-        multiply(&disturbance->mean, &one, NULL, b.x);
-        multiply(&disturbance->start, b.normals + stepwise, b.x, b.x);
-        const lanes bend = roll(s, rollout, b);
-
-        lanes to_go = {0};
-        for (int t = horizon - 1; t >= 0; t--)
-            b.weights[t] = first_lanes(2 * (to_go += b.weights[t]), live);
+        const batch b = batch_of(s, rollout, pair);
+        if (pair >= rollout->fitted)
+            sample(s, rollout, b, gaussians, pair);
         rollout->squares +=
-            lane_sum(correlate(s, horizon, b, b.normals, b.normals_per_step, inputs, rollout->gradient));
-
-        if (pair < rollout->probes)
-            rollout->bend += lane_sum(first_lanes(bend + input_cost(rollout, b), rollout->probes - pair));
-        if (pair < GG_STREAMS) {
-            lanes discount = first_lanes(one, live);
-            for (int t = 0; t < horizon; t++, discount *= rollout->discount)
-                b.weights[t] = discount;
-            correlate(s, horizon, b, b.x, s.padded, s.states, rollout->moment);
-        }
+            estimate(s, rollout, b, baselines ? &baselines[pair < GG_STREAMS] : NULL, rollout->gradient);
     }
 }
 

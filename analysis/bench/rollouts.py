@@ -174,7 +174,9 @@ def add_up(
     return gradients
 
 
-def total_compiled(x: np.ndarray, e: np.ndarray, slopes: np.ndarray, gains: np.ndarray | None, each: bool) -> np.ndarray:
+def total_compiled(
+    x: np.ndarray, e: np.ndarray, slopes: np.ndarray, gains: np.ndarray | None, each: bool
+) -> np.ndarray:
     sums = add_up(x, e, slopes, *((None, None) if gains is None else filters(gains)), each)
     return sums if each else sums[..., 0]
 

@@ -159,7 +159,12 @@ TEST(a_stored_folder_of_format_1_still_opens) {
     CHECK_NEAR(gg_facts_number(facts_of(results, 1), "time_s"), 3 * 0.032, 1e-9);
     CHECK_CONTAINS(KEEP(gg_results_summary(results, 0, NULL), gg_free), "30ms");
     CHECK(gg_report(&(gg_options){.folder = in_scratch("old")}, NULL) && is_there("old/report.html"));
-    CHECK(same_files("old/summary.csv", TEXT("%s/tests/cases/format-1/summary.csv", SOURCE_DIR)));
+    const char *stored = file_text(SOURCE_DIR "/tests/cases/format-1/summary.csv"),
+               *rebuilt = stored_text("old/summary.csv");
+    const gg_matrix before = csv_matrix(stored), after = csv_matrix(rebuilt);
+    REQUIRE(before.rows == after.rows && strncmp(stored, rebuilt, strcspn(stored, "\n") + 1) == 0);
+    for (int i = 0; i < before.rows * before.columns; i++)
+        CHECK(before.values[i] == after.values[i] || (isnan(before.values[i]) && isnan(after.values[i])));
 }
 
 TEST(the_library_exports_only_gg_names) {

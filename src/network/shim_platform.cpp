@@ -110,10 +110,16 @@ gg_engine_model gg_engine_model_in_force(void) {
             get_value<bool>("network/crosstraffic")};
 }
 
+// NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks): the engine owns its zones
 void gg_zone_create(gg_route_function *route, void *context) {
-    zone = (new CallbackZone(route, context))
-               ->get_iface(); // NOLINT(clang-analyzer-cplusplus.NewDeleteLeaks): the engine's
+#if SIMGRID_VERSION < 40000
+    zone = (new CallbackZone(route, context))->get_iface();
+#else
+    routing::NetZoneImpl *root = s4u::Engine::get_instance()->get_netzone_root()->get_impl();
+    zone = (new CallbackZone(route, context))->set_parent(root)->get_iface();
+#endif
 }
+// NOLINTEND(clang-analyzer-cplusplus.NewDeleteLeaks)
 
 gg_host *gg_zone_add_host(const char *name, double flops_per_s) {
 #if SIMGRID_VERSION < 40000

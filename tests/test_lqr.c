@@ -155,6 +155,18 @@ TEST(unstable_plant_starts_from_a_stabilising_policy) {
     CHECK(!strstr(notes_of(MODEL_OF(SCALAR, "problem.A=0.5")), "stabilising"));
 }
 
+TEST(a_plant_on_the_edge_of_stability_has_infinite_cost) {
+    /* sqrt(g) A has a double eigenvalue of 1, where repeated squaring loses all accuracy. */
+    for (int c = 1; c <= 20; c++) {
+        const double a = 0.37 * c;
+        const gg_model *model =
+            MODEL_OF(TEXT("problem: {discount: 0.25, A: [[%.17g, %.17g], [%.17g, %.17g]], B: [[1], [0]], R: 1,"
+                          " A_mean: [[0, 0], [0, 0]], Q: [[1, 0], [0, 1]], Q_mean: [[0, 0], [0, 0]]}",
+                          2 + a, -a, a, 2 - a));
+        CHECK_CONTAINS(notes_of(model), "infinite cost");
+    }
+}
+
 TEST(nearly_unstable_plants_do_not_diverge) {
     for (int seed = 1; seed <= (SANITIZED ? 3 : 30); seed++) {
         test_run run =

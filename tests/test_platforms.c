@@ -46,13 +46,13 @@ static void check_against_mailboxes(const char *scenario) {
 }
 
 TEST(times_match_a_plain_mailbox_program) {
-    static const char *const networks[] = {
+    const char *const networks[] = {
         "{latency: {uniform: [1ms, 50ms]}, bandwidth: {uniform: [2Mbps, 9Mbps]}}",
         "{kind: access, latency: {uniform: [1ms, 20ms]}, uplink: {uniform: [50kbps, 1Mbps]}, downlink: 300kbps}",
         "{kind: access, simgrid: {network/model: LV08}}",
-        "{platform: " SOURCE_DIR "/platforms/cluster.xml}",
-        "{platform: " SOURCE_DIR "/platforms/two-sites.xml}",
-        "{platform: " SOURCE_DIR "/platforms/wide-area.xml}"};
+        TEXT("{platform: %s/platforms/cluster.xml}", SOURCE_DIR),
+        TEXT("{platform: %s/platforms/two-sites.xml}", SOURCE_DIR),
+        TEXT("{platform: %s/platforms/wide-area.xml}", SOURCE_DIR)};
     for (size_t i = 0; i < G_N_ELEMENTS(networks); i++)
         check_against_mailboxes(
             TEXT("{topology: {kind: erdos-renyi, agents: 14, probability: 0.4}, network: %s}", networks[i]));

@@ -206,7 +206,7 @@ void gg_dpgm_step(gg_agent *agent, const double *direction, const double *degree
     enum { MOST_HALVINGS = 40 };
     const gg_dpgm *dpgm = agent->settings;
     const double growth = 1 + (double)(agent->round - 1) / dpgm->growth_rounds;
-    double *from = dpgm->work + 2 * dpgm->stride, length[GG_MAX_BLOCKS];
+    double *from = dpgm->work + 2 * dpgm->stride, length[GG_MAX_BLOCKS] = {0};
     memcpy(from, agent->x, (size_t)agent->size * sizeof *from);
     for (int b = 0; b < dpgm->blocks; b++)
         c[b] = dpgm->node ? dpgm->node[agent->id * dpgm->blocks + b] : agent->curvature[b] * dpgm->share * growth;

@@ -29,7 +29,10 @@ const gg_node *gg_node_get(const gg_node *map, const char *key) {
 
 static gg_node *placed_like(gg_arena *arena, const gg_node *like, gg_node_kind kind) {
     gg_node *node = GG_ARENA_NEW(arena, gg_node, 1);
+    static const gg_node *const none[1];
     *node = (gg_node){.kind = kind,
+                      .items = none,
+                      .keys = none,
                       .text = "",
                       .source = like->source,
                       .folder = like->folder,
@@ -63,7 +66,7 @@ typedef struct {
 } change;
 
 static const gg_node *changed(const change *edit, const gg_node *node, char **steps) {
-    if (gg_node_is_empty(node))
+    if (!node || gg_node_is_empty(node))
         node = placed_like(edit->arena, node ? node : edit->origin, GG_NODE_MAP);
     guint64 index = 0;
     if (node->kind == GG_NODE_SCALAR) {

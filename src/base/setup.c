@@ -25,7 +25,7 @@ gg_binding *gg_binding_new(gg_arena *arena, gg_error *error) {
 bool gg_setup_open(gg_setup *setup, gg_binding *binding, const gg_node *root, const char *name, uint64_t seed) {
     const gg_node *node = *name ? gg_node_get(root, name) : root;
     *setup = (gg_setup){binding, name, gg_node_is_empty(node) ? NULL : node, node ? node : root, seed};
-    if (!setup->node || node->kind == GG_NODE_MAP)
+    if (!node || !setup->node || node->kind == GG_NODE_MAP)
         return true;
     if (*name && node->kind == GG_NODE_SCALAR)
         return gg_setup_reject(setup, NULL, "%s is a section of keys; did you mean %s: {kind: %s}?", name, name,

@@ -117,7 +117,9 @@ GG_INLINE bool evaluate(shape s, double *work, const gg_regulator *lq, const dou
     scale(s, 1, lq->X, S);
 
     /* Doubling: with G = F^(2^k), each pass doubles the terms of both Lyapunov series. What is left out after a pass
-     * is at most |G|^4 of the sum. */
+     * is at most |G|^4 of the sum. Once |G| has grown far past |F|, rounding could make an unstable G collapse to zero,
+     * so that counts as infinite. */
+    double ceiling = 0;
     for (int pass = 0;; pass++) {
         double size = inner_product(s, G, G);
         product(s, PLAIN, P, G, NULL, T);
@@ -126,7 +128,8 @@ GG_INLINE bool evaluate(shape s, double *work, const gg_regulator *lq, const dou
         product(s, PLAIN, G, U, S, S);
         if (size < 1e-8)
             break;
-        if (!(size < 1e100) || pass == 45)
+        ceiling = pass > 0 ? ceiling : 1e10 * (1 + size * size);
+        if (!(size < ceiling && size < 1e100) || pass == 45)
             return false;
         product(s, PLAIN, G, G, NULL, next);
         product(s, PLAIN, Gt, Gt, NULL, next_t);

@@ -69,7 +69,7 @@ double gg_agenda_engine_s(const gg_agenda *agenda) {
     return gg_engine_now() - agenda->origin_s;
 }
 
-static void on_timer(void *agenda);
+static void on_timer(void *pointer);
 
 /* Has the timer fire at `date` on SimGrid's clock, or at once if that is past, unless it is set to fire sooner. */
 static void arm(gg_agenda *agenda, double date) {

@@ -167,7 +167,7 @@ static bool find_routes(gg_network *network, gg_error *error) {
     GPtrArray *links =
         gg_arena_keep(network->setup.binding->arena, g_ptr_array_new(), (GDestroyNotify)g_ptr_array_unref);
     g_autoptr(GHashTable) load = g_hash_table_new(NULL, NULL);
-    g_autofree int *forward_end = g_new(int, (size_t)graph->arcs + 1);
+    g_autofree int *forward_end = g_new0(int, (size_t)graph->arcs + 1);
     const bool cross_traffic = gg_engine_model_in_force().cross_traffic;
     network->route_start = GG_NEW(&network->setup, int, graph->arcs + 1);
     for (int i = 0; i < graph->nodes; i++)

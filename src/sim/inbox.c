@@ -96,7 +96,7 @@ static void set_alive(gg_peer *peer, int slot, bool alive) {
 static inline void hear(gg_peer *peer, int slot, gg_arc *arc, const gg_message *message) {
     /* A restart has set the clock forward, past what waited in the inbox. */
     arc->heard_s = message->arrival_s > arc->heard_s ? message->arrival_s : arc->heard_s;
-    if (G_UNLIKELY(!peer->alive[slot]) &&
+    if (G_UNLIKELY(!peer->alive[slot]) && peer->sim->timing->silence_s &&
         gg_now(peer->sim) - arc->heard_s <= peer->sim->timing->silence_s[message->arc])
         set_alive(peer, slot, true);
 }

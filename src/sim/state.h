@@ -183,14 +183,14 @@ void gg_peer_reset(gg_peer *peer);
 
 /* agent.c: the round of every agent. */
 void gg_peer_start_actor(gg_peer *peer);
-void gg_peers_begin(void *sim, gg_event *event);
+void gg_peers_begin(void *context, gg_event *event);
 /* With many agents, each event would otherwise begin with a string of cache misses. */
 void gg_peer_anticipate(const gg_event *event, bool is_next);
 void gg_peer_crash(gg_peer *peer);
 void gg_peer_restart(gg_peer *peer);
 void gg_peer_enter(gg_peer *peer, gg_phase phase);
 /* Its wait is over. */
-void gg_peer_end_wait(void *sim, gg_event *event);
+void gg_peer_end_wait(void *context, gg_event *event);
 
 /* inbox.c: what an agent waits for, and what it takes in. */
 void gg_inbox_post(gg_sim *sim, gg_message *message);
@@ -208,13 +208,13 @@ void gg_inbox_discard(gg_sim *sim, gg_arc *arc, bool arrived);
 void gg_transport_create(gg_sim *sim);
 /* The messages' worth that may queue ahead of an answer, which someone is waiting for. */
 enum { GG_ANSWER_BACKLOG = 64 };
-bool gg_transport_queue_exceeds(const gg_sim *sim, int arc, int messages);
+bool gg_transport_queue_exceeds(const gg_sim *sim, int number, int messages);
 /* Whether the arc has too much queued to take a round's message, or an answer. */
 bool gg_transport_is_backlogged(const gg_sim *sim, int arc, bool answer);
 void gg_transport_send(gg_sim *sim, gg_message *message);
 void gg_transport_transmit(gg_sim *sim, gg_message *message);
 /* Loses what is on its way. With `abort`, flows stop too. */
-void gg_transport_cut(gg_sim *sim, int arc, bool abort);
+void gg_transport_cut(gg_sim *sim, int number, bool abort);
 void gg_transport_count_loss(gg_sim *sim, int arc);
 /* Ends all flows, and counts the messages that are left. */
 void gg_transport_close(gg_sim *sim);

@@ -48,7 +48,7 @@ static void check_against_mailboxes(const char *scenario) {
 TEST(times_match_a_plain_mailbox_program) {
     const char *const networks[] = {
         "{latency: {uniform: [1ms, 50ms]}, bandwidth: {uniform: [2Mbps, 9Mbps]}}",
-        "{kind: access, latency: {uniform: [1ms, 20ms]}, uplink: {uniform: [50kbps, 1Mbps]}, downlink: 300kbps}",
+        "{kind: access, latency: {uniform: [0, 20ms]}, uplink: {0: 50kbps}, downlink: 300kbps}",
         "{kind: access, simgrid: {network/model: LV08}}",
         TEXT("{platform: %s/platforms/cluster.xml}", SOURCE_DIR),
         TEXT("{platform: %s/platforms/two-sites.xml}", SOURCE_DIR),

@@ -50,6 +50,10 @@ void announce(const void *kernel_activity, bool completed) {
     activity->ended(activity->context, completed);
 }
 
+void on_completion(const s4u::Activity &ended) {
+    announce(ended.get_impl(), ended.get_state() == s4u::Activity::State::FINISHED);
+}
+
 void follow(gg_activity *activity) {
     [[maybe_unused]] static const bool connected = [] {
         s4u::Link::on_communication_state_change_cb([](simgrid::kernel::resource::NetworkAction &flow, Action::State) {
@@ -58,13 +62,8 @@ void follow(gg_activity *activity) {
             if (action.get_state() == Action::State::FINISHED || action.get_state() == Action::State::FAILED)
                 announce(action.get_activity(), action.get_state() == Action::State::FINISHED);
         });
-        auto on_completion = [](const s4u::Activity &ended) {
-            announce(ended.get_impl(), ended.get_state() == s4u::Activity::State::FINISHED);
-        };
 #if SIMGRID_VERSION < 33400
         s4u::Activity::on_completion_cb(on_completion);
-#else
-        s4u::Exec::on_completion_cb(on_completion);
 #endif
         return true;
     }();
@@ -85,8 +84,11 @@ void dispose(gg_activity *activity) {
     delete activity;
 }
 #else
+// The signal for all executions is a template's static member, of which a library that hides its symbols has a copy.
 s4u::ExecPtr new_execution(gg_activity *) {
-    return s4u::Exec::init();
+    s4u::ExecPtr execution = s4u::Exec::init();
+    execution->on_this_completion_cb(on_completion);
+    return execution;
 }
 
 void dispose(gg_activity *activity) {

@@ -19,8 +19,8 @@ typedef struct gg_attach_options {
     void (*on_note)(void *context, const char *note);
 } gg_attach_options;
 
-/* Starts the agents as actors of the caller's engine, whose platform must be loaded. It changes no setting and no host,
- * and starts no process. Times count from this call. The scenario may be freed afterwards. */
+/* Starts the agents as actors of the caller's engine, whose platform must be complete. It changes no setting and no
+ * host, and starts no process. Times count from this call. The scenario may be freed afterwards. */
 GG_API gg_attachment *gg_attach(const gg_scenario *scenario, const gg_attach_options *options, gg_error *error);
 
 /* The network model in force, such as "LV08". SimGrid's default one multiplies latencies by 13. */

@@ -21,6 +21,8 @@ const char *gg_engine_complaint(void);
 bool gg_engine_exists(void);
 bool gg_engine_create(int count, char **arguments);
 bool gg_engine_load(const char *platform_path);
+/* Completes the routes, as running would. */
+bool gg_engine_seal(void);
 bool gg_engine_run(void);
 double gg_engine_now(void);
 

@@ -23,13 +23,14 @@ static void size_stacks(GPtrArray *list, int actors) {
 #ifdef __SANITIZE_ADDRESS__
     add_option(list, "contexts/stack-size", "1024");
 #else
-    add_option(list, "contexts/stack-size", actors > MOST_GUARDED_ACTORS ? "96" : "256");
+    add_option(list, "contexts/stack-size", actors > MOST_GUARDED_ACTORS ? "95" : "256");
 #endif
     if (actors <= MOST_GUARDED_ACTORS)
         return;
     add_option(list, "contexts/guard-size", "0");
-    /* Unguarded stacks come from calloc, which touches every page of them unless they are mapped afresh. */
-    mallopt(M_MMAP_THRESHOLD, 96 << 10);
+    /* Unguarded stacks come from calloc, which touches every page of them unless they are mapped afresh. At 95 kB,
+     * their busy top shares a page with the end of the mapping. */
+    mallopt(M_MMAP_THRESHOLD, 95 << 10);
     mallopt(M_MMAP_MAX, INT_MAX);
 }
 
@@ -163,6 +164,8 @@ static double least_bandwidth(const gg_network *network, const gg_link *link) {
 }
 
 static bool find_routes(gg_network *network, gg_error *error) {
+    if (network->attached && !gg_engine_seal())
+        return gg_fail_in(error, platform_name(network), 0, 0, "SimGrid cannot seal it: %s", gg_engine_complaint());
     const gg_graph *graph = &network->topology->graph;
     GPtrArray *links =
         gg_arena_keep(network->setup.binding->arena, g_ptr_array_new(), (GDestroyNotify)g_ptr_array_unref);

@@ -90,6 +90,10 @@ bool gg_engine_load(const char *platform_path) {
     });
 }
 
+bool gg_engine_seal(void) {
+    return attempt([] { s4u::Engine::get_instance()->seal_platform(); });
+}
+
 bool gg_engine_run(void) {
     return attempt([] { s4u::Engine::get_instance()->run(); });
 }

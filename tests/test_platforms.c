@@ -34,7 +34,7 @@ static void check_against_mailboxes(const char *scenario) {
         scratch_file(file->name, file->text->str);
     }
     test_run run = RUN_OF(scenario, "stop={error: none, rounds: 30}");
-    test_command plain = COMMAND(BUILD_DIR "/baseline", "platform.xml", "deployment.xml",
+    test_command plain = COMMAND(TEXT("%s/baseline", BUILD_DIR), "platform.xml", "deployment.xml",
                                  scratch_file("edges.csv", run_file(run, "edges.csv")), "30", "1e6", "0", "144");
     CHECK_THAT(plain.status == 0, "%s", plain.err);
     CHECK_THAT(fabs(fact(run.facts, "time_s") - g_ascii_strtod(plain.out, NULL)) <

@@ -1,6 +1,7 @@
 #include "network/agenda.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 void gg_agenda_init(gg_agenda *agenda, bool lockstep, void (*at_rest)(void *context), void *context) {
     *agenda = (gg_agenda){.origin_s = gg_engine_now(),
@@ -14,6 +15,7 @@ void gg_agenda_clear(gg_agenda *agenda) {
     g_clear_pointer(&agenda->timer, gg_timer_cancel);
     g_clear_pointer(&agenda->flows, g_ptr_array_unref);
     g_clear_pointer(&agenda->heap, g_free);
+    g_clear_pointer(&agenda->batch, g_free);
     agenda->count = agenda->capacity = 0;
 }
 
@@ -47,6 +49,7 @@ static inline void remove_at(gg_agenda *agenda, guint place) {
 }
 
 void gg_agenda_cancel(gg_agenda *agenda, gg_event *event) {
+    event->roused = false;
     if (event->place)
         remove_at(agenda, event->place);
 }
@@ -61,6 +64,7 @@ void gg_agenda_set(gg_agenda *agenda, gg_event *event, double time_s) {
     if (agenda->count + 1 >= agenda->capacity) {
         agenda->capacity = 2 * agenda->capacity + 64;
         agenda->heap = g_renew(gg_appointment, agenda->heap, agenda->capacity);
+        agenda->batch = g_renew(gg_appointment, agenda->batch, agenda->capacity);
     }
     rise(agenda->heap, ++agenda->count, appointment);
 }
@@ -89,6 +93,31 @@ static void start_flows(gg_agenda *agenda) {
     g_ptr_array_set_size(agenda->flows, 0);
 }
 
+static inline bool wakes_actor(const gg_event *event) {
+    return event->rank >> 60 == GG_TURN_ACTOR;
+}
+
+static guint gather(gg_agenda *agenda, guint place, double before_s, guint count) {
+    if (place > agenda->count || agenda->heap[place].time_s >= before_s)
+        return count;
+    if (wakes_actor(agenda->heap[place].event))
+        agenda->batch[count++] = agenda->heap[place];
+    return gather(agenda, 2 * place + 1, before_s, gather(agenda, 2 * place, before_s, count));
+}
+
+static int compare(const void *a, const void *b) {
+    return precedes(*(const gg_appointment *)a, *(const gg_appointment *)b) ? -1 : 1;
+}
+
+static void rouse_batch(gg_agenda *agenda) {
+    const guint count = gather(agenda, 1, agenda->heap[1].time_s + agenda->batch_s, 0);
+    qsort(agenda->batch, count, sizeof *agenda->batch, compare);
+    for (guint i = 0; i < count; i++) {
+        agenda->batch[i].event->roused = true;
+        agenda->rouse(agenda->batch[i].event);
+    }
+}
+
 /* Fires events until one must wait for SimGrid's clock or for an actor. An actor that calls this wakes no other. */
 static void advance(gg_agenda *agenda, bool in_timer) {
     const double engine_date = gg_engine_now();
@@ -107,12 +136,14 @@ static void advance(gg_agenda *agenda, bool in_timer) {
             continue;
         }
         gg_appointment next = agenda->heap[1];
-        bool wakes = next.event->rank >> 60 == GG_TURN_ACTOR;
+        bool wakes = wakes_actor(next.event) && (in_timer || !next.event->roused);
         double date = agenda->origin_s + (agenda->hold_s > next.time_s ? agenda->hold_s : next.time_s);
         if ((wakes && !in_timer) || ((wakes || agenda->lockstep) && date > engine_date)) {
             arm(agenda, date);
             return;
         }
+        if (wakes && agenda->batch_s > 0)
+            rouse_batch(agenda);
         remove_at(agenda, 1);
         for (guint place = 1; agenda->anticipate && place <= MIN(agenda->count, 3); place++)
             agenda->anticipate(agenda->heap[place].event, place == 1);
@@ -136,9 +167,11 @@ void gg_agenda_hold(gg_agenda *agenda, double until_s) {
     agenda->hold_s = until_s;
 }
 
-void gg_agenda_wake(gg_agenda *agenda, gg_actor *actor) {
+void gg_agenda_wake(gg_agenda *agenda, gg_event *event, gg_actor *actor) {
     agenda->actor_running = true;
-    gg_actor_wake(actor);
+    if (!event->roused)
+        gg_actor_wake(actor);
+    event->roused = false;
 }
 
 void gg_agenda_hand_back(gg_agenda *agenda) {

@@ -27,6 +27,7 @@ struct gg_event {
     gg_fire_function *fire;
     uint64_t rank;
     guint place; /* in the heap, from 1 */
+    bool roused; /* its actor is already in line to run */
 };
 
 #define GG_OWNER(type, member, event) ((type *)((char *)(event)-offsetof(type, member)))
@@ -59,6 +60,13 @@ typedef struct gg_agenda {
     void (*at_rest)(void *context);
     /* May be NULL. Told of the next event, and of the two of which one follows it, while an earlier one is firing. */
     void (*anticipate)(const gg_event *event, bool is_next);
+
+    /* Above 0, no event schedules a wake-up sooner than this, so the wake-ups within it are all known, and share one
+     * step of SimGrid's clock: `rouse` puts their actors in line, in order. One whose event has since been cancelled,
+     * or whose run has halted, is woken without its event having fired. */
+    double batch_s;
+    void (*rouse)(gg_event *event);
+    gg_appointment *batch;
 } gg_agenda;
 
 void gg_agenda_init(gg_agenda *agenda, bool lockstep, void (*at_rest)(void *context), void *context);
@@ -78,7 +86,7 @@ void gg_agenda_nudge(gg_agenda *agenda);
 void gg_agenda_hold(gg_agenda *agenda, double until_s);
 
 /* An event hands over to an actor, which hands back when its step is done. One actor runs at a time. */
-void gg_agenda_wake(gg_agenda *agenda, gg_actor *actor);
+void gg_agenda_wake(gg_agenda *agenda, gg_event *event, gg_actor *actor);
 void gg_agenda_hand_back(gg_agenda *agenda);
 
 /* Starts the flow at this instant, from a timer. */

@@ -122,6 +122,8 @@ static void step(void *context) {
     /* A server that does not wait for everyone answers each agent in that agent's own round. */
     const bool echoes = agent->is_server && sim->timing->kind != GG_SYNC;
 
+    if (sim->running != peer) /* roused for an event that did not happen */
+        return;
     peer->frame = __builtin_frame_address(0);
     peer->number = peer->next_number++;
     peer->in_round = true;
@@ -149,7 +151,11 @@ static void wake(void *context, gg_event *event) {
     if (peer->host_lost)
         return;
     sim->running = peer;
-    gg_agenda_wake(&sim->agenda, peer->actor);
+    gg_agenda_wake(&sim->agenda, event, peer->actor);
+}
+
+void gg_peer_rouse(gg_event *event) {
+    gg_actor_wake(GG_OWNER(gg_peer, event, event)->actor);
 }
 
 static void end_execution(gg_peer *peer) {

@@ -66,6 +66,15 @@ static void reach_time_limit(void *sim, gg_event *event) {
     gg_sim_stop(sim, GG_LIMIT, NULL);
 }
 
+/* No wake-up follows another event by less than the shortest computation. Batches are for runs in which nothing else
+ * reads SimGrid's clock or changes the order of its actors, and that fit the caches. */
+static double batch_s(const gg_sim *sim) {
+    const bool has_arguments = sim->hooks.simgrid_arguments && *sim->hooks.simgrid_arguments;
+    if (sim->network->flows || has_arguments || sim->nodes > CACHED_NODES)
+        return 0;
+    return 0.99 * sim->timing->shortest_compute_s * (1 - sim->timing->jitter);
+}
+
 /* The network's hosts must stand. */
 static gg_sim *start(gg_model *model, const gg_hooks *hooks, gg_error *error) {
     if (!gg_fault_plan_resolve(model, error))
@@ -94,6 +103,8 @@ static gg_sim *start(gg_model *model, const gg_hooks *hooks, gg_error *error) {
                     .time_limit = {reach_time_limit, gg_rank(GG_TURN_LAST, 0)}};
     gg_agenda_init(&sim->agenda, model->network.flows, at_rest, sim);
     sim->agenda.anticipate = nodes > CACHED_NODES ? gg_peer_anticipate : NULL;
+    sim->agenda.batch_s = batch_s(sim);
+    sim->agenda.rouse = gg_peer_rouse;
     gg_transport_create(sim);
     gg_peers_create(sim);
     sim->replay = gg_replay_new(sim);

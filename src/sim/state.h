@@ -184,6 +184,7 @@ void gg_peer_reset(gg_peer *peer);
 /* agent.c: the round of every agent. */
 void gg_peer_start_actor(gg_peer *peer);
 void gg_peers_begin(void *context, gg_event *event);
+void gg_peer_rouse(gg_event *event);
 /* With many agents, each event would otherwise begin with a string of cache misses. */
 void gg_peer_anticipate(const gg_event *event, bool is_next);
 void gg_peer_crash(gg_peer *peer);

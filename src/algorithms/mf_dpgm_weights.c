@@ -122,7 +122,8 @@ GG_INLINE int first_span(const gg_problem *problem, int block) {
 
 GG_INLINE void sum_span(const gg_agent *agent, int part, int block, int at, int length, double *sum, double *degree) {
     const int blocks = agent->problem->blocks, first = agent->problem->block_start[block];
-    const double *weights = gg_dpgm_edge(agent, 0) + block, *v = agent->in_state + at;
+    const gg_dpgm *dpgm = agent->settings;
+    const double *weights = dpgm->edge + (size_t)agent->first_arc * (size_t)blocks + block, *v = agent->in_state + at;
     double span[SPAN] = {0}, total = 0;
     for (int slot = 0; slot < agent->in_degree; slot++, v += part) {
         if (!agent->alive[slot])

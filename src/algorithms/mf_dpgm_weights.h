@@ -22,12 +22,6 @@ extern const char gg_dpgm_advice[];
 
 bool gg_dpgm_setup(gg_setup *setup, gg_dpgm *dpgm, const gg_team *team, gg_layout *layout);
 
-/* The s_ij of each block, for the neighbour in `slot`. */
-static inline const double *gg_dpgm_edge(const gg_agent *agent, int slot) {
-    const gg_dpgm *dpgm = agent->settings;
-    return dpgm->edge + (size_t)(agent->first_arc + slot) * (size_t)dpgm->blocks;
-}
-
 /* sum = sum_j s_ij v_j over the neighbours that are alive, where the v_j begin `in_state` parts of `part` doubles.
  * Gives sum_j s_ij per block in `degree`. */
 void gg_dpgm_sum(const gg_agent *agent, int part, double *sum, double *degree);

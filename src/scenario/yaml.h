@@ -10,8 +10,6 @@
 const gg_node *gg_yaml_parse(gg_arena *arena, const char *text, size_t length, const char *source, const char *folder,
                              gg_error *error);
 
-const gg_node *gg_yaml_load(gg_arena *arena, const char *path, gg_error *error);
-
 /* `root` changed by "KEY=VALUE", where the value is YAML and its paths start from the absolute `folder`. */
 const gg_node *gg_yaml_assign(gg_arena *arena, const gg_node *root, const char *assignment, const char *folder,
                               gg_error *error);

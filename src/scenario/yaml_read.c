@@ -2,7 +2,6 @@
 #include <yaml.h>
 
 #include "base/error.h"
-#include "base/file.h"
 #include "base/limits.h"
 #include "base/node.h"
 #include "scenario/yaml.h"
@@ -248,14 +247,6 @@ const gg_node *gg_yaml_parse(gg_arena *arena, const char *text, size_t length, c
     return parse(
         (reader){.arena = arena, .text = text, .source = source, .folder = folder, .numbered = true, .error = error},
         length);
-}
-
-const gg_node *gg_yaml_load(gg_arena *arena, const char *path, gg_error *error) {
-    size_t length;
-    g_autofree char *text = gg_file_read(path, GG_MAX_SCENARIO_BYTES, &length, error);
-    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
-    g_autofree char *folder = g_path_get_dirname(absolute);
-    return text ? gg_yaml_parse(arena, text, length, path, folder, error) : NULL;
 }
 
 /* In a sweep, a variant or its tuning, "network.loss" is one key: all that follows the path's first `depth` steps. */

@@ -263,3 +263,37 @@ TEST(choco_sgd_with_top_1) {
     }
     check_run(false, "kind: choco-sgd, consensus_step: 0.4, compression: {kind: top-k, k: 1}", x);
 }
+
+static const char *json_text(const json_t *value) {
+    g_autofree char *text = json_dumps(value, JSON_COMPACT | JSON_REAL_PRECISION(17));
+    return TEXT("%s", text);
+}
+
+/* peers.json holds the points that other people's implementations reach on one small least-squares problem. */
+TEST(other_implementations_reach_the_same_points) {
+    const json_t *peers = json_file(SOURCE_DIR "/tests/cases/peers.json"), *cases = json_object_get(peers, "cases");
+    const gg_matrix features = json_matrix(json_object_get(peers, "features"));
+    const gg_matrix labels = json_matrix(json_object_get(peers, "labels"));
+    const char *csv = "a,b,c,d,label\n";
+    for (int row = 0; row < features.rows; row++) {
+        for (int k = 0; k < features.columns; k++)
+            csv = TEXT("%s%.17g,", csv, features.values[row * features.columns + k]);
+        csv = TEXT("%s%.17g\n", csv, labels.values[row]);
+    }
+    scratch_file("rows.csv", csv);
+    REQUIRE(json_array_size(cases) > 0);
+    for (size_t c = 0; c < json_array_size(cases); c++) {
+        const json_t *one = json_array_get(cases, c);
+        test_run run = RUN_OF(TEXT("{topology: {edges: %s}, algorithm: %s, stop: {error: none, rounds: %d},"
+                                   " problem: {kind: least-squares, path: rows.csv, split: in-order}}",
+                                   json_text(json_object_get(peers, "edges")),
+                                   json_text(json_object_get(one, "algorithm")), (int)fact(one, "rounds")));
+        const gg_matrix wanted = json_matrix(json_object_get(one, "x")),
+                        got = csv_matrix(run_file(run, "policies.csv"));
+        REQUIRE(got.rows == wanted.rows && got.columns == wanted.columns + 1);
+        double farthest = 0;
+        for (int i = 0; i < wanted.rows * wanted.columns; i++)
+            farthest += fabs(got.values[i + 1 + i / wanted.columns] - wanted.values[i]);
+        CHECK_THAT(farthest < 1e-11, "%s differs by %g", json_string_value(json_object_get(one, "peer")), farthest);
+    }
+}

@@ -110,6 +110,11 @@ GG_API gg_shares gg_push_shares(const gg_agent *agent, double pace);
 /* Estimates the least and the most mass that an agent comes to hold when each starts with 1. */
 GG_API void gg_push_extremes(const gg_team *team, double *least, double *most);
 
+/* The least real part among the eigenvalues of a square matrix, and the least eigenvalue of a symmetric one. Both give
+ * NaN where the eigenvalues cannot be found. */
+GG_API double gg_eigenvalue_least_real(int order, const double *matrix);
+GG_API double gg_eigenvalue_least_symmetric(int order, const double *matrix);
+
 /* The agent's state, seen as vectors of the problem's size. */
 static inline double *gg_agent_vector(const gg_agent *agent, int index) {
     return agent->state + (size_t)index * (size_t)agent->size;

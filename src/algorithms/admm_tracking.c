@@ -65,7 +65,7 @@ static void compute(gg_agent *agent) {
     gg_step_take(&s->step, agent, direction, agent->x);
 }
 
-static void compose(gg_agent *agent, int slot, double *message) {
+static void write_message(gg_agent *agent, int slot, double *message) {
     const admm_tracking *s = agent->settings;
     gg_vector_scale(2 * agent->size, 2 * s->penalty, gg_agent_vector(agent, Y), message);
     gg_vector_add(2 * agent->size, -1, edge(agent, slot), message);
@@ -95,7 +95,7 @@ const gg_algorithm gg_algorithm_admm_tracking = {
     .setup = setup,
     .start = start,
     .compute = compute,
-    .write = compose,
+    .write = write_message,
     .receive = receive,
     .describe = describe,
     .divergence_advice = "lower algorithm.gain, and then algorithm.step",

@@ -57,7 +57,7 @@ static void compute(gg_agent *agent) {
     gg_step_take(&s->step, agent, z, stepped);
 }
 
-static void compose(gg_agent *agent, int slot, double *message) {
+static void write_message(gg_agent *agent, int slot, double *message) {
     gg_vector_copy(agent->size, gg_agent_vector(agent, STEPPED), message);
     gg_vector_copy(agent->size, running_sum(agent, slot), message + agent->size);
 }
@@ -85,7 +85,7 @@ const gg_algorithm gg_algorithm_asy_sonata = {
     .settings_size = sizeof(asy_sonata),
     .setup = setup,
     .compute = compute,
-    .write = compose,
+    .write = write_message,
     .receive = receive,
     .finish = finish,
     .describe = gg_step_describe,

@@ -63,7 +63,7 @@ static void compute(gg_agent *agent) {
     gg_vector_add(agent->size, 1, correction, own);
 }
 
-static void compose(gg_agent *agent, int slot, double *message) {
+static void write_message(gg_agent *agent, int slot, double *message) {
     (void)slot;
     gg_vector_copy(agent->size, gg_agent_vector(agent, CORRECTION), message);
 }
@@ -99,7 +99,7 @@ const gg_algorithm gg_algorithm_choco_sgd = {
     .setup = setup,
     .start = start,
     .compute = compute,
-    .write = compose,
+    .write = write_message,
     .receive = receive,
     .finish = finish,
     .describe = describe,

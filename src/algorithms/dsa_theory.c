@@ -1,11 +1,9 @@
 #include "algorithms/dsa_theory.h"
 
+#include <glib.h>
 #include <math.h>
 
-#include "base/limits.h"
-#include "base/setup.h"
-#include "base/units.h"
-#include "math/dense.h"
+enum { MOST_CHECKED_PARAMETERS = 512 }; /* The eigenvalues of a larger drift matrix take too long. */
 
 enum { MIXING, DRIFT, COMMON_DRIFT, STEP, ASSUMPTIONS };
 
@@ -20,7 +18,7 @@ static const struct {
 static const char HOLDS[] = "holds", UNKNOWN[] = "not checked";
 
 /* A matrix that is not irreducible has been refused already, and one weight on itself makes such a matrix aperiodic. */
-static const char *judge_mixing(const gg_team *team) {
+static const char *check_mixing(const gg_team *team) {
     if (team->changing)
         return "fails: W changes from round to round";
     if (!team->mixing->nonnegative)
@@ -31,15 +29,15 @@ static const char *judge_mixing(const gg_team *team) {
     return gg_team_spectrum(team).rate < 1 - 1e-9 ? HOLDS : "fails: W is periodic; give an agent some weight on itself";
 }
 
-static void judge_drift(const gg_team *team, gg_dsa_theory *theory) {
+static void check_drift(const gg_team *team, gg_dsa_theory *theory) {
     const gg_problem *problem = team->problem;
     int d = problem->size;
     theory->verdicts[DRIFT] = theory->verdicts[COMMON_DRIFT] = UNKNOWN;
     theory->slowest_drift = NAN;
-    if (!problem->kind->drift_matrix || d > GG_MAX_DIMENSION)
+    if (!problem->kind->drift_matrix || d > MOST_CHECKED_PARAMETERS)
         return;
-    g_autofree double *mean = g_new0(double, (size_t)d *(3 * (size_t)d + 2));
-    double *first = mean + d * d, *own = first + d * d, *real = own + d * d, size = 0, difference = 0;
+    g_autofree double *mean = g_new0(double, 3 * (size_t)d * (size_t)d);
+    double *first = mean + d * d, *own = first + d * d, size = 0, difference = 0;
     problem->kind->drift_matrix(problem->data, 0, first);
     for (int i = 0; i < problem->agents; i++) {
         problem->kind->drift_matrix(problem->data, i, own);
@@ -51,16 +49,15 @@ static void judge_drift(const gg_team *team, gg_dsa_theory *theory) {
     }
     theory->verdicts[COMMON_DRIFT] =
         difference <= 1e-12 * size ? HOLDS : "fails: they differ, and A stands for their mean under pi";
-    if (gg_dense_eigenvalues(d, mean, real, real + d))
-        for (int k = 0; k < d; k++)
-            theory->slowest_drift = fmin(theory->slowest_drift, real[k]);
+    theory->slowest_drift = gg_eigenvalue_least_real(d, mean);
     for (int k = 0; k < d * d; k++)
         own[k] = mean[k] + mean[k % d * d + k / d];
-    if (gg_dense_eigen_symmetric(d, own, real, NULL))
-        theory->verdicts[DRIFT] = real[0] > 1e-14 * size ? HOLDS : "fails: y A y' is not positive for every y";
+    const double least = gg_eigenvalue_least_symmetric(d, own);
+    if (!isnan(least))
+        theory->verdicts[DRIFT] = least > 1e-14 * size ? HOLDS : "fails: y A y' is not positive for every y";
 }
 
-static const char *judge_step(gg_setup *setup, const gg_step *step, double slowest_drift) {
+static const char *check_step(gg_setup *setup, const gg_step *step, double slowest_drift) {
     if (step->power == 0 || step->power > 1)
         return "fails: its power must be above 0 and at most 1";
     if (step->power < 1)
@@ -72,9 +69,12 @@ static const char *judge_step(gg_setup *setup, const gg_step *step, double slowe
     double least = 1 / (2 * slowest_drift * (double)step->local_steps);
     if (step->scale[0] > least)
         return HOLDS;
-    return gg_arena_printf(setup->binding->arena,
-                           "fails: the Type 1 scale is %s, and must exceed 1 / (2 min Re lambda(A)) = %s",
-                           gg_number_text(step->scale[0]).text, gg_quantity_text(least, GG_KEY_REAL).text);
+    enum { VERDICT_BYTES = 160 };
+    char *verdict = GG_NEW(setup, char, VERDICT_BYTES), scale[G_ASCII_DTOSTR_BUF_SIZE], bound[G_ASCII_DTOSTR_BUF_SIZE];
+    g_snprintf(verdict, VERDICT_BYTES, "fails: the Type 1 scale is %s, and must exceed 1 / (2 min Re lambda(A)) = %s",
+               g_ascii_formatd(scale, sizeof scale, "%.15g", step->scale[0]),
+               g_ascii_formatd(bound, sizeof bound, least >= 1e4 && least < 1e9 ? "%.0f" : "%.4g", least));
+    return verdict;
 }
 
 /* Noise leaves an error of sqrt(step), and disagreement alone one of step. Under a Type 1 step the starting error
@@ -91,9 +91,9 @@ static double predict_rate(const gg_step *step, const gg_team *team, double slow
 void gg_dsa_theory_check(gg_setup *setup, const gg_step *step, const gg_team *team, gg_dsa_theory *theory) {
     theory->stationary = GG_NEW(setup, double, team->graph->nodes);
     gg_team_stationary(team, NULL, theory->stationary);
-    theory->verdicts[MIXING] = judge_mixing(team);
-    judge_drift(team, theory);
-    theory->verdicts[STEP] = judge_step(setup, step, theory->slowest_drift);
+    theory->verdicts[MIXING] = check_mixing(team);
+    check_drift(team, theory);
+    theory->verdicts[STEP] = check_step(setup, step, theory->slowest_drift);
     theory->predicted_rate = predict_rate(step, team, theory->slowest_drift);
     for (int a = 0; a < ASSUMPTIONS; a++)
         if (theory->verdicts[a] != HOLDS && theory->verdicts[a] != UNKNOWN) {

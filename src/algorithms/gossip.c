@@ -14,7 +14,7 @@ static void compute(gg_agent *agent) {
     gg_step_descend(&s->step, agent, NULL, gg_agent_vector(agent, STEPPED), gg_agent_vector(agent, SCRATCH));
 }
 
-static void compose(gg_agent *agent, int slot, double *message) {
+static void write_message(gg_agent *agent, int slot, double *message) {
     (void)slot;
     gg_vector_copy(agent->size, gg_agent_vector(agent, STEPPED), message);
 }
@@ -32,7 +32,7 @@ const gg_algorithm gg_algorithm_gossip = {
     .settings_size = sizeof(gg_mixer),
     .setup = setup,
     .compute = compute,
-    .write = compose,
+    .write = write_message,
     .receive = gg_mixer_receive,
     .finish = finish,
     .describe = gg_step_describe,

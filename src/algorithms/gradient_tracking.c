@@ -24,7 +24,7 @@ static void compute(gg_agent *agent) {
     }
 }
 
-static void compose(gg_agent *agent, int slot, double *message) {
+static void write_message(gg_agent *agent, int slot, double *message) {
     (void)slot;
     gg_vector_copy(2 * agent->size, agent->state, message);
 }
@@ -45,7 +45,7 @@ const gg_algorithm gg_algorithm_gradient_tracking = {
     .settings_size = sizeof(gg_mixer),
     .setup = setup,
     .compute = compute,
-    .write = compose,
+    .write = write_message,
     .receive = gg_mixer_receive,
     .finish = finish,
     .describe = gg_step_describe,

@@ -16,7 +16,7 @@ static void compute(gg_agent *agent) {
     gg_step_descend(&s->step, agent, gg_agent_vector(agent, DUAL), z, gg_agent_vector(agent, SCRATCH));
 }
 
-static void compose(gg_agent *agent, int slot, double *message) {
+static void write_message(gg_agent *agent, int slot, double *message) {
     (void)slot;
     gg_vector_copy(agent->size, gg_agent_vector(agent, Z), message);
 }
@@ -41,7 +41,7 @@ const gg_algorithm gg_algorithm_nids = {
     .settings_size = sizeof(gg_mixer),
     .setup = setup,
     .compute = compute,
-    .write = compose,
+    .write = write_message,
     .receive = gg_mixer_receive,
     .finish = finish,
     .describe = gg_step_describe,

@@ -43,7 +43,7 @@ static void compute(gg_agent *agent) {
     gg_vector_scale(agent->size, shares.kept, y, y);
 }
 
-static void compose(gg_agent *agent, int slot, double *message) {
+static void write_message(gg_agent *agent, int slot, double *message) {
     (void)slot;
     gg_vector_copy(2 * agent->size, agent->state, message);
 }
@@ -68,7 +68,7 @@ const gg_algorithm gg_algorithm_push_pull = {
     .settings_size = sizeof(push_pull),
     .setup = setup,
     .compute = compute,
-    .write = compose,
+    .write = write_message,
     .receive = receive,
     .finish = finish,
     .describe = gg_step_describe,

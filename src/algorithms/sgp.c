@@ -59,7 +59,7 @@ static void compute(gg_agent *agent) {
     gg_vector_scale(agent->size + 1, shares.kept, u, u);
 }
 
-static void compose(gg_agent *agent, int slot, double *message) {
+static void write_message(gg_agent *agent, int slot, double *message) {
     (void)slot;
     gg_vector_copy(agent->size + 1, pushed(agent), message);
 }
@@ -82,7 +82,7 @@ const gg_algorithm gg_algorithm_sgp = {
     .setup = setup,
     .start = start,
     .compute = compute,
-    .write = compose,
+    .write = write_message,
     .receive = receive,
     .finish = finish,
     .describe = gg_step_describe,

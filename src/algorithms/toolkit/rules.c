@@ -14,7 +14,7 @@ double gg_rule_descent(const gg_team *team, double condition) {
 }
 
 /* Whether every round applies the same symmetric matrix, so that its eigenvalues decide stability. */
-static bool is_orderly(const gg_team *team) {
+static bool has_fixed_symmetric_mixing(const gg_team *team) {
     return team->mixing->symmetric && !team->changing && !team->asynchronous && !team->lossy;
 }
 
@@ -24,10 +24,10 @@ double gg_rule_dgd(const gg_team *team, double condition) {
     double own = 0.5;
     for (int i = 0; i < team->graph->nodes; i++)
         own = fmin(own, team->mixing->self[i]);
-    if (team->graph->nodes == 1 || (own > 0 && !is_orderly(team)))
+    if (team->graph->nodes == 1 || (own > 0 && !has_fixed_symmetric_mixing(team)))
         return own;
     gg_spectrum spectrum = gg_team_spectrum(team);
-    double margin = is_orderly(team) ? 1 + spectrum.smallest : 1 - spectrum.rate;
+    double margin = has_fixed_symmetric_mixing(team) ? 1 + spectrum.smallest : 1 - spectrum.rate;
     return margin > 1e-9 ? margin / 2 : 0;
 }
 

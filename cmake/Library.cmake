@@ -1,6 +1,6 @@
 # gg_core holds all code but the command's. The tests link it directly, and so reach what the library hides.
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c src/*.cpp)
-list(FILTER core_sources EXCLUDE REGEX "/src/(cli|api/helper)/")
+list(FILTER core_sources EXCLUDE REGEX "/src/(cli|api/helper|process/startup)/")
 add_library(gg_core STATIC ${core_sources})
 target_link_libraries(gg_core PUBLIC gg_internal)
 
@@ -32,12 +32,15 @@ target_link_options(gossipgrid PRIVATE LINKER:--version-script=${exports},--no-u
 set_target_properties(gossipgrid PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
                       LINKER_LANGUAGE CXX LINK_DEPENDS ${exports})
 
+# Every program that forks runs links this, which only works in an executable.
+add_library(gg_one_thread OBJECT src/process/startup/one_thread.c)
+
 # The library finds its helper in GG_HELPER_FOLDER beside itself, in the build tree and when installed.
 set(GG_HELPER_FOLDER gossipgrid-${PROJECT_VERSION})
 set_source_files_properties(src/api/client.c PROPERTIES COMPILE_DEFINITIONS GG_HELPER="${GG_HELPER_FOLDER}/helper")
 add_executable(gg_helper src/api/helper/main.c)
 target_include_directories(gg_helper PRIVATE src)
-target_link_libraries(gg_helper PRIVATE gossipgrid)
+target_link_libraries(gg_helper PRIVATE gossipgrid gg_one_thread)
 set_target_properties(gg_helper PROPERTIES OUTPUT_NAME helper RUNTIME_OUTPUT_DIRECTORY ${GG_HELPER_FOLDER}
                       INSTALL_RPATH "$ORIGIN/..")
 
@@ -48,7 +51,7 @@ file(RELATIVE_PATH bin_to_data ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL
 add_executable(gg_command ${cli_sources})
 target_include_directories(gg_command PRIVATE src)
 target_compile_definitions(gg_command PRIVATE GG_BIN_TO_DATA="${bin_to_data}")
-target_link_libraries(gg_command PRIVATE gossipgrid PkgConfig::SUPPORT m)
+target_link_libraries(gg_command PRIVATE gossipgrid gg_one_thread PkgConfig::SUPPORT m)
 set_target_properties(gg_command PROPERTIES OUTPUT_NAME gossipgrid INSTALL_RPATH "$ORIGIN/${bin_to_lib}")
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/gossipgrid)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/scenarios ${PROJECT_BINARY_DIR}/share/gossipgrid/scenarios SYMBOLIC)

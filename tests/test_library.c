@@ -4,8 +4,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/child.h"
 #include "gossipgrid/attach.h"
+#include "process/child.h"
 #include "support/studies.h"
 
 #define KEEP(object, release) gg_arena_keep(test_arena, object, (GDestroyNotify)(release))

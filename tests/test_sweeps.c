@@ -72,9 +72,9 @@ typedef struct {
     const char *yaml, *fingerprint, *notes;
 } resolution;
 
-static bool keep_note(void *notes, const gg_event *event) {
-    if (event->type == GG_EVENT_NOTE)
-        g_string_append_printf(notes, "%s\n", event->data);
+static bool keep_note(void *notes, const gg_wire_frame *frame) {
+    if (frame->kind == GG_NOTICE_NOTE)
+        g_string_append_printf(notes, "%s\n", frame->data);
     return true;
 }
 
@@ -83,9 +83,9 @@ static resolution resolution_of(const char *yaml) {
     g_autoptr(GString) notes = g_string_new(NULL);
     g_autoptr(GPtrArray) none = g_ptr_array_new();
     gg_study study = {tree_of(yaml, &error), "s", none, none, .sink = &(gg_sink){keep_note, notes}};
-    g_autoptr(gg_survey) survey = gg_survey_take(&study, &error);
+    g_autoptr(gg_validation) validation = gg_study_validate(&study, &error);
     gg_resolved resolved;
-    if (!survey || !gg_resolve(&study, survey, &resolved, &error))
+    if (!validation || !gg_resolve(&study, validation, &resolved, &error))
         abandon_test(__FILE__, __LINE__, TEXT("%s", error.message));
     return (resolution){TEXT("%s", resolved.yaml), TEXT("%s", resolved.fingerprint), TEXT("%s", notes->str)};
 }

@@ -36,13 +36,12 @@ static void tell_notes(const gg_attachment *attachment, const gg_plan *plan, con
     gg_arena *arena = attachment->scenario->arena;
     g_auto(gg_findings) findings = gg_findings_new();
     gg_findings_collect(&findings, plan, options->run, tree, gg_model_binding(attachment->model));
-    gg_event found;
-    for (size_t position = 0; gg_event_unpack(findings.stream, &position, &found);)
-        if (*found.data == GG_FOUND_NOTE)
-            options->on_note(options->context, found.data + 1);
-        else if (*found.data == GG_FOUND_IN_FORCE && !gg_findings_have(&findings, GG_FOUND_USED, found.data + 1))
-            options->on_note(options->context,
-                             gg_arena_printf(arena, "the attached run does not use %s", found.data + 1));
+    gg_wire_frame found;
+    for (size_t position = 0; gg_wire_unpack(findings.stream, &position, &found);)
+        if (found.kind == GG_FOUND_NOTE)
+            options->on_note(options->context, found.data);
+        else if (found.kind == GG_FOUND_IN_FORCE && !gg_findings_have(&findings, GG_FOUND_USED, found.data))
+            options->on_note(options->context, gg_arena_printf(arena, "the attached run does not use %s", found.data));
     if (plan->runs > 1)
         options->on_note(options->context, gg_arena_printf(arena, "only run %d of the scenario's %d is attached",
                                                            options->run, plan->runs));
@@ -57,8 +56,8 @@ static bool start(gg_attachment *attachment, const gg_scenario *original) {
     if (original->simgrid->len)
         return gg_fail(error, GG_BAD_INPUT, "%s: give SimGrid's options to your own engine",
                        (const char *)original->simgrid->pdata[0]);
-    gg_event step;
-    for (size_t position = 0; gg_event_unpack(original->recipe, &position, &step);)
+    gg_wire_frame step;
+    for (size_t position = 0; gg_wire_unpack(original->recipe, &position, &step);)
         gg_scenario_follow(scenario, &step, error);
     const gg_plan *plan =
         gg_plugins_load(scenario->plugins, error) ? gg_plan_read(scenario->arena, scenario->root, error) : NULL;

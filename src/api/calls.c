@@ -1,4 +1,4 @@
-/* The public functions that make a request, and the way from its events to the caller's observer. */
+/* The public functions that make a request, and the way from its notices to the caller's observer. */
 #include <stdatomic.h>
 
 #include "api/request.h"
@@ -18,38 +18,38 @@ typedef struct {
     gg_results *results; /* where a run without a folder keeps its files */
 } listener;
 
-static bool show_samples(const gg_observer *observer, const gg_event *event) {
+static bool show_samples(const gg_observer *observer, const gg_wire_frame *frame) {
     gg_sample sample;
-    for (size_t at = 0; at < event->size; at += sizeof sample)
-        if (!observer->on_sample(observer->context, event->run, memcpy(&sample, event->data + at, sizeof sample)))
+    for (size_t at = 0; at < frame->size; at += sizeof sample)
+        if (!observer->on_sample(observer->context, frame->run, memcpy(&sample, frame->data + at, sizeof sample)))
             return false;
     return true;
 }
 
-static bool show(const gg_observer *observer, const gg_event *event) {
+static bool show(const gg_observer *observer, const gg_wire_frame *frame) {
     gg_progress progress;
-    if (event->type == GG_EVENT_SAMPLES && observer->on_sample)
-        return show_samples(observer, event);
-    if (event->type == GG_EVENT_ENDED && observer->on_run)
-        return observer->on_run(observer->context, event->run, event->data, gg_event_next(event->data));
-    if (event->type == GG_EVENT_PROGRESS && observer->on_progress)
-        return observer->on_progress(observer->context, memcpy(&progress, event->data, sizeof progress));
-    if (event->type == GG_EVENT_NOTE && observer->on_note)
-        observer->on_note(observer->context, event->data);
-    if (event->type == GG_EVENT_LOG && observer->on_log)
-        observer->on_log(observer->context, event->run, event->data);
+    if (frame->kind == GG_NOTICE_SAMPLES && observer->on_sample)
+        return show_samples(observer, frame);
+    if (frame->kind == GG_NOTICE_ENDED && observer->on_run)
+        return observer->on_run(observer->context, frame->run, frame->data, gg_wire_next(frame->data));
+    if (frame->kind == GG_NOTICE_PROGRESS && observer->on_progress)
+        return observer->on_progress(observer->context, memcpy(&progress, frame->data, sizeof progress));
+    if (frame->kind == GG_NOTICE_NOTE && observer->on_note)
+        observer->on_note(observer->context, frame->data);
+    if (frame->kind == GG_NOTICE_LOG && observer->on_log)
+        observer->on_log(observer->context, frame->run, frame->data);
     return true;
 }
 
-static bool take(void *context, const gg_event *event) {
+static bool take(void *context, const gg_wire_frame *frame) {
     listener *caller = context;
-    if (event->type == GG_EVENT_ANSWER) {
-        caller->answer = json_loadb(event->data, event->size, 0, NULL);
-    } else if (event->type == GG_EVENT_FILE) {
-        const char *text = gg_event_next(event->data);
-        gg_results_keep(caller->results, event->run, event->data, text, gg_event_rest(event, text));
+    if (frame->kind == GG_NOTICE_ANSWER) {
+        caller->answer = json_loadb(frame->data, frame->size, 0, NULL);
+    } else if (frame->kind == GG_NOTICE_FILE) {
+        const char *text = gg_wire_next(frame->data);
+        gg_results_keep(caller->results, frame->run, frame->data, text, gg_wire_rest(frame, text));
     } else if (!caller->cancelled) {
-        caller->cancelled = !show(&caller->observer, event);
+        caller->cancelled = !show(&caller->observer, frame);
     }
     return !caller->cancelled;
 }

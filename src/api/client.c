@@ -24,8 +24,6 @@ __attribute__((constructor)) static void locate_library(void) {
 
 /* Returns 0 or an errno. The helper has a process group of its own, so Ctrl-C is for the caller to handle. */
 static int spawn(const char *path, int socket, pid_t *process) {
-    g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "OPENBLAS_NUM_THREADS", "1", TRUE);
-    environment = g_environ_setenv(environment, "OMP_NUM_THREADS", "1", TRUE);
     posix_spawn_file_actions_t files;
     posix_spawn_file_actions_init(&files);
     posix_spawn_file_actions_adddup2(&files, socket, GG_HELPER_SOCKET);
@@ -40,7 +38,7 @@ static int spawn(const char *path, int socket, pid_t *process) {
     posix_spawnattr_setsigmask(&attributes, &none);
     posix_spawnattr_setsigdefault(&attributes, &all);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETPGROUP);
-    int failure = posix_spawn(process, path, &files, &attributes, (char *[]){(char *)path, NULL}, environment);
+    int failure = posix_spawn(process, path, &files, &attributes, (char *[]){(char *)path, NULL}, environ);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&files);
     return failure;
@@ -51,24 +49,24 @@ static void send_request(const gg_request *request, int socket) {
     if (request->scenario)
         g_string_append_len(stream, request->scenario->recipe->str, (gssize)request->scenario->recipe->len);
     for (guint i = 0; request->sources && i < request->sources->len; i++)
-        gg_event_pack(stream, GG_EVENT_SOURCE, GG_NO_RUN, (const char *[]){request->sources->pdata[i], NULL}, NULL, 0);
+        gg_wire_pack(stream, GG_PART_SOURCE, GG_NO_RUN, (const char *[]){request->sources->pdata[i], NULL}, NULL, 0);
     if (request->options.folder)
-        gg_event_pack(stream, GG_EVENT_FOLDER, GG_NO_RUN, (const char *[]){request->options.folder, NULL}, NULL, 0);
-    gg_event_pack(stream, GG_EVENT_REQUEST, GG_NO_RUN, NULL, request, sizeof *request);
-    gg_stream_send(socket, stream);
+        gg_wire_pack(stream, GG_PART_FOLDER, GG_NO_RUN, (const char *[]){request->options.folder, NULL}, NULL, 0);
+    gg_wire_pack(stream, GG_PART_LAST, GG_NO_RUN, NULL, request, sizeof *request);
+    gg_wire_send(socket, stream);
 }
 
 /* False if the helper ended without an outcome. */
 static bool relay(int socket, gg_sink *sink, gg_error *outcome) {
     g_autoptr(GString) stream = g_string_new(NULL);
-    while (gg_stream_receive(socket, stream)) {
+    while (gg_wire_receive(socket, stream)) {
         size_t position = 0;
-        for (gg_event event; gg_event_unpack(stream, &position, &event);) {
-            if (event.type == GG_EVENT_OUTCOME) {
-                memcpy(outcome, event.data, sizeof *outcome);
+        for (gg_wire_frame frame; gg_wire_unpack(stream, &position, &frame);) {
+            if (frame.kind == GG_NOTICE_OUTCOME) {
+                memcpy(outcome, frame.data, sizeof *outcome);
                 return true;
             }
-            gg_sink_emit(sink, event.type, event.run, NULL, event.data, event.size);
+            gg_sink_emit(sink, (gg_notice)frame.kind, frame.run, NULL, frame.data, frame.size);
             if (sink->cancelled)
                 shutdown(socket, SHUT_WR);
         }

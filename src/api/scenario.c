@@ -48,16 +48,16 @@ static const char *stem_of(gg_arena *arena, const char *path) {
     return name;
 }
 
-bool gg_scenario_follow(gg_scenario *scenario, const gg_event *step, gg_error *error) {
+bool gg_scenario_follow(gg_scenario *scenario, const gg_wire_frame *step, gg_error *error) {
     const gg_node *root = scenario->root;
-    if (step->type == GG_EVENT_SCENARIO) {
-        const char *folder = gg_event_next(step->data), *text = gg_event_next(folder);
-        root = gg_yaml_parse(scenario->arena, text, gg_event_rest(step, text), step->data, folder, error);
+    if (step->kind == GG_PART_SCENARIO) {
+        const char *folder = gg_wire_next(step->data), *text = gg_wire_next(folder);
+        root = gg_yaml_parse(scenario->arena, text, gg_wire_rest(step, text), step->data, folder, error);
         scenario->name = stem_of(scenario->arena, step->data);
-    } else if (step->type == GG_EVENT_SET) {
-        root = gg_yaml_assign(scenario->arena, root, gg_event_next(step->data), step->data, error);
+    } else if (step->kind == GG_PART_SET) {
+        root = gg_yaml_assign(scenario->arena, root, gg_wire_next(step->data), step->data, error);
     } else {
-        g_ptr_array_add(step->type == GG_EVENT_PLUGIN ? scenario->plugins : scenario->simgrid,
+        g_ptr_array_add(step->kind == GG_PART_PLUGIN ? scenario->plugins : scenario->simgrid,
                         gg_arena_printf(scenario->arena, "%s", step->data));
     }
     if (root)
@@ -65,12 +65,12 @@ bool gg_scenario_follow(gg_scenario *scenario, const gg_event *step, gg_error *e
     return root != NULL;
 }
 
-static bool extend(gg_scenario *scenario, gg_event_type type, const char *const *texts, const char *text, size_t length,
-                   gg_error *error) {
+static bool extend(gg_scenario *scenario, gg_request_part kind, const char *const *texts, const char *text,
+                   size_t length, gg_error *error) {
     size_t start = scenario->recipe->len;
-    gg_event step;
-    gg_event_pack(scenario->recipe, type, GG_NO_RUN, texts, text, length);
-    if (gg_event_unpack(scenario->recipe, &(size_t){start}, &step) && gg_scenario_follow(scenario, &step, error))
+    gg_wire_frame step;
+    gg_wire_pack(scenario->recipe, (int)kind, GG_NO_RUN, texts, text, length);
+    if (gg_wire_unpack(scenario->recipe, &(size_t){start}, &step) && gg_scenario_follow(scenario, &step, error))
         return true;
     g_string_truncate(scenario->recipe, start);
     return false;
@@ -79,7 +79,7 @@ static bool extend(gg_scenario *scenario, gg_event_type type, const char *const 
 static gg_scenario *parse(const char *text, size_t length, const char *source, const char *folder, gg_error *error) {
     g_autoptr(gg_scenario) scenario = gg_scenario_new();
     g_autofree char *absolute = g_canonicalize_filename(folder, NULL);
-    return extend(scenario, GG_EVENT_SCENARIO, (const char *[]){source, absolute, NULL}, text, length, error)
+    return extend(scenario, GG_PART_SCENARIO, (const char *[]){source, absolute, NULL}, text, length, error)
                ? g_steal_pointer(&scenario)
                : NULL;
 }
@@ -116,7 +116,7 @@ bool gg_scenario_set(gg_scenario *scenario, const char *key, const char *value, 
         return false;
     g_autofree char *folder = g_get_current_dir();
     g_autofree char *assignment = g_strconcat(key, "=", value, NULL);
-    return extend(scenario, GG_EVENT_SET, (const char *[]){folder, assignment, NULL}, NULL, 0, error);
+    return extend(scenario, GG_PART_SET, (const char *[]){folder, assignment, NULL}, NULL, 0, error);
 }
 
 bool gg_scenario_add_plugin(gg_scenario *scenario, const char *path, gg_error *error) {
@@ -126,7 +126,7 @@ bool gg_scenario_add_plugin(gg_scenario *scenario, const char *path, gg_error *e
     if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
         return gg_fail_in(error, path, 0, 0, "there is no such plug-in; name a shared object, such as ./mine.so");
     g_autofree char *absolute = g_canonicalize_filename(path, NULL);
-    return extend(scenario, GG_EVENT_PLUGIN, NULL, absolute, strlen(absolute), error);
+    return extend(scenario, GG_PART_PLUGIN, NULL, absolute, strlen(absolute), error);
 }
 
 static bool add_setting(gg_scenario *scenario, char *setting, gg_error *error) {
@@ -135,7 +135,7 @@ static bool add_setting(gg_scenario *scenario, char *setting, gg_error *error) {
     if (!colon)
         return gg_fail_in(error, option, 0, 0, "expected --cfg=NAME:VALUE, as in --cfg=tracing:yes");
     if (!gg_simgrid_changes_results(setting))
-        return extend(scenario, GG_EVENT_SIMGRID, NULL, option, strlen(option), error);
+        return extend(scenario, GG_PART_SIMGRID, NULL, option, strlen(option), error);
     *colon = '\0';
     g_autofree char *key = g_strconcat("network.simgrid.", setting, NULL);
     return gg_scenario_set(scenario, key, colon + 1, error);
@@ -146,7 +146,7 @@ bool gg_scenario_add_simgrid_option(gg_scenario *scenario, const char *option, g
     if (!gg_given(scenario, "the scenario", error) || !gg_given(option, "the option", error))
         return false;
     if (g_str_has_prefix(option, "--log="))
-        return extend(scenario, GG_EVENT_SIMGRID, NULL, option, strlen(option), error);
+        return extend(scenario, GG_PART_SIMGRID, NULL, option, strlen(option), error);
     if (!g_str_has_prefix(option, "--cfg="))
         return gg_fail_in(error, option, 0, 0, "expected one of SimGrid's options --cfg=NAME:VALUE and --log=SETTING");
     /* SimGrid takes several settings in one option. */

@@ -13,7 +13,7 @@ static bool answer(json_t *facts, gg_sink *sink) {
         return false;
     g_autofree char *json = json_dumps(facts, JSON_COMPACT);
     json_decref(facts);
-    gg_sink_emit(sink, GG_EVENT_ANSWER, GG_NO_RUN, NULL, json, strlen(json));
+    gg_sink_emit(sink, GG_NOTICE_ANSWER, GG_NO_RUN, NULL, json, strlen(json));
     return true;
 }
 
@@ -42,30 +42,30 @@ bool gg_request_serve(const gg_request *request, gg_sink *sink, gg_error *error)
 }
 
 /* The caller sends nothing after its request, so a readable socket means that it has cancelled or died. */
-static bool tell_caller(void *context, const gg_event *event) {
+static bool tell_caller(void *context, const gg_wire_frame *frame) {
     GString *stream = context;
-    gg_event_pack(stream, event->type, event->run, NULL, event->data, event->size);
-    return gg_stream_send(GG_HELPER_SOCKET, stream) && poll(&(struct pollfd){GG_HELPER_SOCKET, POLLIN, 0}, 1, 0) <= 0;
+    gg_wire_pack(stream, frame->kind, frame->run, NULL, frame->data, frame->size);
+    return gg_wire_send(GG_HELPER_SOCKET, stream) && poll(&(struct pollfd){GG_HELPER_SOCKET, POLLIN, 0}, 1, 0) <= 0;
 }
 
 static bool receive_request(gg_request *request, gg_scenario *scenario, GPtrArray *sources, gg_error *error) {
     g_autoptr(GString) stream = g_string_new(NULL);
     const char *folder = NULL;
-    gg_event event;
-    for (size_t position = 0; gg_stream_receive(GG_HELPER_SOCKET, stream);)
-        while (gg_event_unpack(stream, &position, &event)) {
-            if (event.type == GG_EVENT_REQUEST) {
-                memcpy(request, event.data, sizeof *request);
+    gg_wire_frame frame;
+    for (size_t position = 0; gg_wire_receive(GG_HELPER_SOCKET, stream);)
+        while (gg_wire_unpack(stream, &position, &frame)) {
+            if (frame.kind == GG_PART_LAST) {
+                memcpy(request, frame.data, sizeof *request);
                 request->options.folder = folder;
                 request->scenario = scenario;
                 request->sources = sources;
                 return true;
             }
-            if (event.type == GG_EVENT_FOLDER)
-                folder = gg_arena_printf(scenario->arena, "%s", event.data);
-            else if (event.type == GG_EVENT_SOURCE)
-                g_ptr_array_add(sources, gg_arena_printf(scenario->arena, "%s", event.data));
-            else if (!gg_scenario_follow(scenario, &event, error))
+            if (frame.kind == GG_PART_FOLDER)
+                folder = gg_arena_printf(scenario->arena, "%s", frame.data);
+            else if (frame.kind == GG_PART_SOURCE)
+                g_ptr_array_add(sources, gg_arena_printf(scenario->arena, "%s", frame.data));
+            else if (!gg_scenario_follow(scenario, &frame, error))
                 return false;
         }
     return false;
@@ -84,6 +84,6 @@ int gg_helper_main(void) {
     if (!receive_request(&request, scenario, sources, &error))
         return GG_FAILURE;
     gg_request_serve(&request, &sink, &error);
-    gg_sink_emit(&sink, GG_EVENT_OUTCOME, GG_NO_RUN, NULL, &error, sizeof error);
+    gg_sink_emit(&sink, GG_NOTICE_OUTCOME, GG_NO_RUN, NULL, &error, sizeof error);
     return GG_OK;
 }

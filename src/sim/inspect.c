@@ -1,8 +1,8 @@
 /* What can be said of a model without simulating it: whether SimGrid takes it, its facts, and its export. */
 #include <math.h>
 
-#include "base/child.h"
 #include "base/error.h"
+#include "process/child.h"
 #include "sim/plan.h"
 
 typedef struct {

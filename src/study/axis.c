@@ -26,7 +26,7 @@ static int read_numbers(const gg_node *const *values, int count, double *numbers
     return -1;
 }
 
-const char *gg_axis_numbers(const gg_axis *axis, double *numbers) {
+const char *gg_axis_numbers(const gg_sweep_axis *axis, double *numbers) {
     int dimension = read_numbers(axis->values, axis->count, numbers);
     return dimension < 0 ? NULL : dimensions[dimension].symbol;
 }
@@ -83,7 +83,7 @@ static const char *in_common_unit(const gg_node *const *ends, int count, int dim
 
 /* Values are rounded so that they read well, and each run uses exactly the value that its label shows. */
 static void spread(gg_setup *setup, const gg_node *node, const range *given, const double *ends, const char *unit,
-                   gg_axis *axis) {
+                   gg_sweep_axis *axis) {
     gg_arena *arena = setup->binding->arena;
     const gg_node **values = GG_ARENA_NEW(arena, const gg_node *, given->count);
     bool whole = takes_only_whole_numbers(axis->path);
@@ -104,15 +104,15 @@ static void spread(gg_setup *setup, const gg_node *node, const range *given, con
 }
 
 /* Whether a further axis with `count` values stays within the limits. */
-static bool fits(gg_setup *setup, const GArray *axes, const gg_axis *axis, double count) {
+static bool fits(gg_setup *setup, const GArray *axes, const gg_sweep_axis *axis, double count) {
     for (guint k = 0; k < axes->len; k++)
-        count *= g_array_index(axes, gg_axis, k).count;
+        count *= g_array_index(axes, gg_sweep_axis, k).count;
     return (count <= GG_MAX_RUNS && axes->len < GG_MAX_SWEPT_KEYS) ||
            gg_setup_reject_at(setup, axis->key, "with %s, %s passes the limit of %d runs or %d keys", axis->path,
                               axis->origin, GG_MAX_RUNS, GG_MAX_SWEPT_KEYS);
 }
 
-static bool read_range(gg_setup *setup, const gg_node *node, const GArray *axes, gg_axis *axis) {
+static bool read_range(gg_setup *setup, const gg_node *node, const GArray *axes, gg_sweep_axis *axis) {
     range given = {0};
     if (!gg_setup_read_map(setup, node, "a range", range_keys, &given))
         return false;
@@ -164,7 +164,7 @@ static int find_decimal_comma(const gg_node *list) {
     return paired ? 0 : -1;
 }
 
-static bool read_list(gg_setup *setup, const gg_node *node, gg_axis *axis) {
+static bool read_list(gg_setup *setup, const gg_node *node, gg_sweep_axis *axis) {
     if (gg_node_is_empty(node) || (node->kind != GG_NODE_SCALAR && node->count == 0))
         return gg_setup_reject_at(setup, node, "%s has no values; give a list, such as [1, 2], or a range", axis->path);
     int comma = find_decimal_comma(node);
@@ -199,9 +199,9 @@ static bool read_under(gg_setup *setup, const gg_node *map, const char *prefix, 
                 return false;
             continue;
         }
-        gg_axis axis = {path, origin, map->keys[i]};
+        gg_sweep_axis axis = {path, origin, map->keys[i]};
         if (node->kind == GG_NODE_SCALAR && *node->text)
-            axis = (gg_axis){path, origin, map->keys[i], 1, &map->items[i]};
+            axis = (gg_sweep_axis){path, origin, map->keys[i], 1, &map->items[i]};
         else if (!(is_range(node) ? read_range(setup, node, axes, &axis) : read_list(setup, node, &axis)))
             return false;
         if (!fits(setup, axes, &axis, axis.count))

@@ -9,20 +9,19 @@ gg_findings gg_findings_new(void) {
 void gg_findings_clear(gg_findings *findings) {
     g_string_free(findings->stream, TRUE);
     g_hash_table_unref(findings->seen);
+    g_clear_pointer(&findings->positions, g_hash_table_unref);
 }
 
-static char *identity_of(char kind, const char *subject, const char *detail) {
-    return g_strconcat((char[]){kind, '\0'}, subject, "\n", detail, NULL);
+static char *identity_of(gg_finding kind, const char *subject, const char *detail) {
+    return g_strconcat((char[]){(char)('a' + kind), '\0'}, subject, "\n", detail, NULL);
 }
 
-void gg_findings_add(gg_findings *findings, int run, char kind, const char *subject, const char *detail) {
-    if (!g_hash_table_add(findings->seen, identity_of(kind, subject, detail)))
-        return;
-    g_autofree char *first = g_strconcat((char[]){kind, '\0'}, subject, NULL);
-    gg_event_pack(findings->stream, GG_EVENT_ANSWER, run, (const char *[]){first, detail, NULL}, NULL, 0);
+void gg_findings_add(gg_findings *findings, int run, gg_finding kind, const char *subject, const char *detail) {
+    if (g_hash_table_add(findings->seen, identity_of(kind, subject, detail)))
+        gg_wire_pack(findings->stream, (int)kind, run, (const char *[]){subject, detail, NULL}, NULL, 0);
 }
 
-bool gg_findings_have(const gg_findings *findings, char kind, const char *subject) {
+bool gg_findings_have(const gg_findings *findings, gg_finding kind, const char *subject) {
     g_autofree char *identity = identity_of(kind, subject, "");
     return g_hash_table_contains(findings->seen, identity);
 }
@@ -37,7 +36,7 @@ const gg_node *gg_path_find(const gg_node *root, const char *path) {
 typedef struct {
     gg_findings *findings;
     int run;
-    gg_cell cell;
+    gg_plan_cell cell;
     const gg_node *tree;
     const gg_binding *binding;
     gg_arena *arena;
@@ -58,7 +57,7 @@ static void trace_key(const inspection *in, const char *path, const gg_edit *wri
     if (replacement_of(in, path, writer))
         return;
     gg_findings_add(in->findings, in->run, GG_FOUND_IN_FORCE, subject, "");
-    /* Bindings know the use of sections' keys only; anything deeper shares its key's fate. */
+    /* Bindings know the use of sections' keys only; anything deeper counts as used when its key is. */
     g_auto(GStrv) steps = g_strsplit(path, ".", 3);
     const gg_node *value = steps[0] && steps[1] ? gg_node_get(gg_node_get(in->tree, steps[0]), steps[1]) : NULL;
     if (!value || g_hash_table_contains(in->binding->used, value))
@@ -93,23 +92,34 @@ static void collect_defaults(const inspection *in, const gg_node *root) {
     }
     for (const gg_edit *edit = in->cell.edits; edit < in->cell.edits + in->cell.count; edit++)
         g_string_append_printf(paths, "=%s\n", edit->axis->path);
-    gg_findings_add(in->findings, in->run, GG_FOUND_LIKENESS, paths->str, "");
+    gg_findings_add(in->findings, in->run, GG_FOUND_CLASS, paths->str, "");
 }
 
 static int by_path(const void *a, const void *b, void *files) {
     return strcmp(g_hash_table_lookup(files, a), g_hash_table_lookup(files, b));
 }
 
+static int position_of(gg_findings *findings, const gg_plan *plan, const gg_node *value) {
+    if (!findings->positions) {
+        findings->positions = g_hash_table_new(NULL, NULL);
+        g_autoptr(GPtrArray) values = gg_plan_values(plan);
+        for (guint i = 0; i < values->len; i++)
+            g_hash_table_insert(findings->positions, values->pdata[i], GUINT_TO_POINTER(i + 1));
+    }
+    return GPOINTER_TO_INT(g_hash_table_lookup(findings->positions, value)) - 1;
+}
+
 void gg_findings_collect(gg_findings *findings, const gg_plan *plan, int run, const gg_node *tree,
                          const gg_binding *binding) {
     g_autoptr(gg_arena) arena = gg_arena_new();
-    inspection in = {findings, run, gg_plan_cell(plan, run / plan->repeats, arena), tree, binding, arena};
+    inspection in = {findings, run, gg_plan_cell_at(plan, run / plan->repeats, arena), tree, binding, arena};
     for (guint i = 0; i < binding->notes->len; i++)
         gg_findings_add(findings, run, GG_FOUND_NOTE, binding->notes->pdata[i], "");
     collect_defaults(&in, plan->root);
     g_autoptr(GList) values = g_list_sort_with_data(g_hash_table_get_keys(binding->files), by_path, binding->files);
     for (const GList *value = values; value; value = value->next)
-        gg_findings_add(findings, run, GG_FOUND_FILE, gg_arena_printf(arena, "%p", value->data),
+        gg_findings_add(findings, run, GG_FOUND_FILE,
+                        gg_arena_printf(arena, "%d", position_of(findings, plan, value->data)),
                         g_hash_table_lookup(binding->files, value->data));
     if (run % plan->repeats != 0)
         return;

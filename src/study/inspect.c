@@ -3,27 +3,27 @@
 
 #include "base/error.h"
 #include "base/output.h"
-#include "study/survey.h"
+#include "study/validation.h"
 
-/* The model of the run that the options choose, which lives as long as the survey. */
-static gg_model *chosen_model(const gg_study *study, gg_survey *survey, gg_error *error) {
-    if (survey->only_model)
-        return survey->only_model;
+/* The model of the run that the options choose, which lives as long as the validation. */
+static gg_model *chosen_model(const gg_study *study, gg_validation *validation, gg_error *error) {
+    if (validation->only_model)
+        return validation->only_model;
     int run = study->options.single ? study->options.run : 0;
-    gg_model *model = gg_plan_build(survey->plan, study->root, run, false, survey->arena, NULL, error);
-    gg_arena_keep(survey->arena, model, (GDestroyNotify)gg_model_free);
+    gg_model *model = gg_plan_build(validation->plan, study->root, run, false, validation->arena, NULL, error);
+    gg_arena_keep(validation->arena, model, (GDestroyNotify)gg_model_free);
     return model && gg_model_probe(model, NULL, error) ? model : NULL;
 }
 
 json_t *gg_study_check(const gg_study *study, gg_error *error) {
-    g_autoptr(gg_survey) survey = gg_survey_take(study, error);
-    gg_model *model = survey ? chosen_model(study, survey, error) : NULL;
+    g_autoptr(gg_validation) validation = gg_study_validate(study, error);
+    gg_model *model = validation ? chosen_model(study, validation, error) : NULL;
     if (!model)
         return NULL;
     g_autoptr(gg_output) output = gg_output_new();
     gg_output_count(output, "seed", (int64_t)gg_model_seed(model));
     gg_model_describe(model, output);
-    gg_survey_describe(survey, output->facts);
+    gg_validation_describe(validation, output->facts);
     return json_incref(output->facts);
 }
 
@@ -46,14 +46,14 @@ static bool write_whole(const char *folder, const gg_output_file *file, gg_error
 }
 
 bool gg_study_export(const gg_study *study, gg_error *error) {
-    g_autoptr(gg_survey) survey = gg_survey_take(study, error);
-    gg_model *model = survey ? chosen_model(study, survey, error) : NULL;
+    g_autoptr(gg_validation) validation = gg_study_validate(study, error);
+    gg_model *model = validation ? chosen_model(study, validation, error) : NULL;
     g_autoptr(gg_output) output = gg_output_new();
     if (!model || !gg_model_export(model, output, error))
         return false;
-    if (survey->plan->runs > 1 && !study->options.single)
+    if (validation->plan->runs > 1 && !study->options.single)
         gg_sink_note(study->sink, "these files are those of run 0, the first of %d; --run chooses another",
-                     survey->plan->runs);
+                     validation->plan->runs);
     for (guint i = 0; i < output->files->len && !study->options.replace; i++)
         if (!may_write(study->options.folder, output->files->pdata[i], error))
             return false;

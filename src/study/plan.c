@@ -5,7 +5,7 @@
 #include "base/node.h"
 #include "scenario/yaml.h"
 
-#define AXIS(axes, i) (&g_array_index(axes, gg_axis, i))
+#define AXIS(axes, i) (&g_array_index(axes, gg_sweep_axis, i))
 
 bool gg_path_within(const char *path, const char *outer) {
     size_t length = strlen(outer);
@@ -33,9 +33,9 @@ static bool check_keys(gg_setup *setup, const gg_plan *plan, const gg_variant *v
     const GArray *groups[] = {plan->sweep, variant->settings, variant->tune};
     for (size_t g = 0; g < G_N_ELEMENTS(groups); g++)
         for (guint i = 0; i < groups[g]->len; i++) {
-            const gg_axis *axis = AXIS(groups[g], i);
+            const gg_sweep_axis *axis = AXIS(groups[g], i);
             char *folded = g_ascii_strdown(axis->path, -1);
-            const gg_axis *earlier = g_hash_table_lookup(seen, folded);
+            const gg_sweep_axis *earlier = g_hash_table_lookup(seen, folded);
             g_hash_table_insert(seen, folded, (void *)axis);
             if (gg_plan_owns(axis->path))
                 return gg_setup_reject_at(setup, axis->key,
@@ -49,15 +49,15 @@ static bool check_keys(gg_setup *setup, const gg_plan *plan, const gg_variant *v
 
 static bool add_variant(gg_setup *setup, gg_plan *plan, const gg_node *name, const gg_node *map) {
     gg_arena *arena = setup->binding->arena;
-    gg_variant variant = {name ? name->text : NULL, new_array(arena, sizeof(gg_axis)),
-                          new_array(arena, sizeof(gg_axis)), plan->cells_per_combination};
+    gg_variant variant = {name ? name->text : NULL, new_array(arena, sizeof(gg_sweep_axis)),
+                          new_array(arena, sizeof(gg_sweep_axis)), plan->cells_per_combination};
     const char *origin = name ? gg_arena_printf(arena, "variants.%s", name->text) : "";
     if (map && !gg_node_is_empty(map) && (map->kind != GG_NODE_MAP || map->count > GG_MAX_SWEPT_KEYS))
         return gg_setup_reject_at(setup, map,
                                   "%.80s must be a map of at most %d keys, such as {algorithm.kind: gossip}", origin,
                                   GG_MAX_SWEPT_KEYS);
     for (int i = 0; map && i < map->count; i++) {
-        gg_axis setting = {map->keys[i]->text, origin, map->keys[i], 1, &map->items[i]};
+        gg_sweep_axis setting = {map->keys[i]->text, origin, map->keys[i], 1, &map->items[i]};
         if (!gg_node_is(setting.key, "tune"))
             g_array_append_val(variant.settings, setting);
         else if (!gg_axes_read(setup, map->items[i], gg_arena_printf(arena, "%s.tune", origin), variant.tune))
@@ -93,7 +93,7 @@ gg_plan *gg_plan_read(gg_arena *arena, const gg_node *root, gg_error *error) {
         (given && !gg_setup_read(&setup, given, &repeats_key, &repeats)))
         return NULL;
     gg_plan *plan = GG_ARENA_NEW(arena, gg_plan, 1);
-    *plan = (gg_plan){root, new_array(arena, sizeof(gg_axis)), new_array(arena, sizeof(gg_variant)),
+    *plan = (gg_plan){root, new_array(arena, sizeof(gg_sweep_axis)), new_array(arena, sizeof(gg_variant)),
                       .repeats = (int)repeats};
     if (!gg_axes_read(&setup, gg_node_get(root, "sweep"), "sweep", plan->sweep) ||
         !read_variants(&setup, plan, gg_node_get(root, "variants")))
@@ -103,26 +103,39 @@ gg_plan *gg_plan_read(gg_arena *arena, const gg_node *root, gg_error *error) {
     return plan;
 }
 
+static void add_values(GPtrArray *values, const gg_node *node) {
+    if (node->kind == GG_NODE_SCALAR)
+        g_ptr_array_add(values, (void *)node);
+    for (int i = 0; i < node->count; i++)
+        add_values(values, node->items[i]);
+}
+
+GPtrArray *gg_plan_values(const gg_plan *plan) {
+    GPtrArray *values = g_ptr_array_new();
+    add_values(values, plan->root);
+    return values;
+}
+
 bool gg_plan_has_run(const gg_plan *plan, int run, gg_error *error) {
     return (run >= 0 && run < plan->runs) ||
            gg_fail(error, GG_BAD_INPUT, "there is no run %d; the runs are numbered from 0 to %d", run, plan->runs - 1);
 }
 
-static void add_edits(gg_cell *cell, const GArray *axes, int combination) {
+static void add_edits(gg_plan_cell *cell, const GArray *axes, int combination) {
     for (guint i = axes->len; i-- > 0; combination /= AXIS(axes, i)->count)
         cell->edits[cell->count + i] =
             (gg_edit){AXIS(axes, i), AXIS(axes, i)->values[combination % AXIS(axes, i)->count]};
     cell->count += (int)axes->len;
 }
 
-gg_cell gg_plan_cell(const gg_plan *plan, int cell, gg_arena *arena) {
+gg_plan_cell gg_plan_cell_at(const gg_plan *plan, int cell, gg_arena *arena) {
     int within = cell % plan->cells_per_combination;
     const gg_variant *variant = &g_array_index(plan->variants, gg_variant, 0);
     for (guint left = plan->variants->len; left > 1; left -= left / 2)
         if (variant[left / 2].first_cell <= within)
             variant += left / 2;
-    gg_cell result = {variant, 0,
-                      GG_ARENA_NEW(arena, gg_edit, plan->sweep->len + variant->tune->len + variant->settings->len)};
+    gg_plan_cell result = {
+        variant, 0, GG_ARENA_NEW(arena, gg_edit, plan->sweep->len + variant->tune->len + variant->settings->len)};
     add_edits(&result, plan->sweep, cell / plan->cells_per_combination);
     add_edits(&result, variant->tune, within - variant->first_cell);
     add_edits(&result, variant->settings, 0);
@@ -138,7 +151,7 @@ static int depth_of(const gg_edit *edit) {
 
 gg_model *gg_plan_build(const gg_plan *plan, const gg_node *root, int run, bool attached, gg_arena *arena,
                         const gg_node **tree, gg_error *error) {
-    gg_cell cell = gg_plan_cell(plan, run / plan->repeats, arena);
+    gg_plan_cell cell = gg_plan_cell_at(plan, run / plan->repeats, arena);
     for (int depth = 0, left = cell.count; left > 0 && root; depth++)
         for (const gg_edit *edit = cell.edits; edit < cell.edits + cell.count && root; edit++)
             if (depth_of(edit) == depth) {
@@ -160,7 +173,7 @@ void gg_plan_blame(const gg_plan *plan, int run, gg_error *error) {
     if (plan->runs == 1)
         return;
     g_autoptr(gg_arena) arena = gg_arena_new();
-    gg_cell cell = gg_plan_cell(plan, run / plan->repeats, arena);
+    gg_plan_cell cell = gg_plan_cell_at(plan, run / plan->repeats, arena);
     g_autoptr(GString) message = g_string_new(error->message);
     g_string_append_printf(message, "\n  in run %d", run);
     if (cell.variant->name)
@@ -181,7 +194,7 @@ static json_t *label_json(const gg_node *value, GHashTable *labels) {
     return json_string(label);
 }
 
-static json_t *axis_json(const gg_axis *axis, GHashTable *labels) {
+static json_t *axis_json(const gg_sweep_axis *axis, GHashTable *labels) {
     g_autofree double *numbers = g_new(double, axis->count);
     const char *unit = gg_axis_numbers(axis, numbers);
     json_t *values = json_array(), *known = unit ? json_array() : json_null();
@@ -199,7 +212,7 @@ void gg_plan_describe(const gg_plan *plan, GHashTable *labels, json_t *object) {
         json_array_append_new(swept, axis_json(AXIS(plan->sweep, i), labels));
     g_autoptr(gg_arena) arena = gg_arena_new();
     for (int c = 0; c < plan->cells; c++) {
-        gg_cell cell = gg_plan_cell(plan, c, arena);
+        gg_plan_cell cell = gg_plan_cell_at(plan, c, arena);
         json_t *values = json_array(), *tuned = json_object();
         for (guint i = 0; i < plan->sweep->len + cell.variant->tune->len; i++)
             if (i < plan->sweep->len)

@@ -10,31 +10,34 @@
 
 typedef struct gg_variant {
     const char *name;        /* NULL when the scenario has no variants */
-    GArray *settings, *tune; /* of gg_axis; a setting has one value */
+    GArray *settings, *tune; /* of gg_sweep_axis; a setting has one value */
     int first_cell;          /* within one combination of the sweep */
 } gg_variant;
 
 typedef struct gg_plan {
     const gg_node *root;
-    GArray *sweep;    /* of gg_axis */
+    GArray *sweep;    /* of gg_sweep_axis */
     GArray *variants; /* of gg_variant; at least one */
     int cells_per_combination, cells, repeats, runs;
 } gg_plan;
 
 /* One value that a cell puts into the scenario. */
 typedef struct gg_edit {
-    const gg_axis *axis;
+    const gg_sweep_axis *axis;
     const gg_node *value;
 } gg_edit;
 
-typedef struct gg_cell {
+typedef struct gg_plan_cell {
     const gg_variant *variant;
     int count;
     gg_edit *edits; /* the sweep's, the tuning's and then the variant's */
-} gg_cell;
+} gg_plan_cell;
 
 gg_plan *gg_plan_read(gg_arena *arena, const gg_node *root, gg_error *error);
-gg_cell gg_plan_cell(const gg_plan *plan, int cell, gg_arena *arena);
+gg_plan_cell gg_plan_cell_at(const gg_plan *plan, int cell, gg_arena *arena);
+
+/* Returns the scalar values of the scenario in the order of its text. Their positions name them across processes. */
+GPtrArray *gg_plan_values(const gg_plan *plan);
 
 /* Refuses a number that is none of the plan's runs. */
 bool gg_plan_has_run(const gg_plan *plan, int run, gg_error *error);

@@ -7,43 +7,43 @@
 #include "scenario/yaml.h"
 #include "study/findings.h"
 
-#define DEFAULT(survey, i) (&g_array_index((survey)->defaults, gg_default, i))
+#define DEFAULT(validation, i) (&g_array_index((validation)->defaults, gg_default, i))
 
 /* The user's tree with the defaults that have a text. */
-static const gg_node *completed(const gg_survey *survey, gg_error *error) {
-    const gg_node *root = survey->plan->root;
+static const gg_node *completed(const gg_validation *validation, gg_error *error) {
+    const gg_node *root = validation->plan->root;
     const char *folder = root->folder;
     if (!gg_node_get(root, "repeats"))
-        root = gg_yaml_assign(survey->arena, root, "repeats=1", folder, error);
-    for (guint i = 0; root && i < survey->defaults->len; i++) {
-        const gg_default *entry = DEFAULT(survey, i);
+        root = gg_yaml_assign(validation->arena, root, "repeats=1", folder, error);
+    for (guint i = 0; root && i < validation->defaults->len; i++) {
+        const gg_default *entry = DEFAULT(validation, i);
         if (entry->text && gg_node_is_empty(gg_path_find(root, entry->path)))
-            root = gg_yaml_assign(survey->arena, root,
-                                  gg_arena_printf(survey->arena, "%s=%s", entry->path, entry->text), folder, error);
+            root = gg_yaml_assign(validation->arena, root,
+                                  gg_arena_printf(validation->arena, "%s=%s", entry->path, entry->text), folder, error);
     }
     return root;
 }
 
-static bool reports(const gg_likeness *likeness, const gg_default *entry) {
+static bool reports(const gg_run_class *run_class, const gg_default *entry) {
     g_autofree char *line = g_strconcat("\n", entry->path, "\n", NULL);
-    return strstr(likeness->paths, line) != NULL;
+    return strstr(run_class->paths, line) != NULL;
 }
 
 /* A default that only some runs report must leave the others as they are once it is written out. For one, stop.error
  * would add a target to a variant that has stop.distance. Such defaults lose their text. */
-static void withdraw_harmful(const gg_survey *survey, const gg_likeness *likeness) {
+static void withdraw_harmful(const gg_validation *validation, const gg_run_class *run_class) {
     bool lacks_some = false;
-    for (guint i = 0; i < survey->defaults->len; i++)
-        lacks_some |= DEFAULT(survey, i)->text && !reports(likeness, DEFAULT(survey, i));
+    for (guint i = 0; i < validation->defaults->len; i++)
+        lacks_some |= DEFAULT(validation, i)->text && !reports(run_class, DEFAULT(validation, i));
     if (!lacks_some)
         return;
     gg_error error = {0};
-    const gg_node *root = completed(survey, &error);
+    const gg_node *root = completed(validation, &error);
     g_autoptr(gg_model) model =
-        root ? gg_plan_build(survey->plan, root, likeness->run, false, survey->arena, NULL, &error) : NULL;
-    for (guint i = 0; i < survey->defaults->len; i++) {
-        gg_default *entry = DEFAULT(survey, i);
-        if (!reports(likeness, entry) &&
+        root ? gg_plan_build(validation->plan, root, run_class->run, false, validation->arena, NULL, &error) : NULL;
+    for (guint i = 0; i < validation->defaults->len; i++) {
+        gg_default *entry = DEFAULT(validation, i);
+        if (!reports(run_class, entry) &&
             (!model || g_hash_table_contains(gg_model_binding(model)->used, gg_path_find(root, entry->path))))
             entry->text = NULL;
     }
@@ -111,14 +111,14 @@ static char *digest_of(gg_arena *arena, const char *path, gg_error *error) {
     return gg_arena_keep(arena, g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, bytes), g_free);
 }
 
-static const char *fingerprint_of(const gg_study *study, const gg_survey *survey, const gg_node *root,
+static const char *fingerprint_of(const gg_study *study, const gg_validation *validation, const gg_node *root,
                                   gg_error *error) {
-    gg_arena *arena = survey->arena;
+    gg_arena *arena = validation->arena;
     g_autoptr(GString) all = g_string_new(GG_VERSION "\n");
     g_autoptr(GHashTable) digests = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < survey->inputs->len + study->plugins->len; i++) {
-        char *path =
-            i < survey->inputs->len ? survey->inputs->pdata[i] : study->plugins->pdata[i - survey->inputs->len];
+    for (guint i = 0; i < validation->inputs->len + study->plugins->len; i++) {
+        char *path = i < validation->inputs->len ? validation->inputs->pdata[i]
+                                                 : study->plugins->pdata[i - validation->inputs->len];
         char *digest = digest_of(arena, path, error);
         if (!digest)
             return NULL;
@@ -130,7 +130,7 @@ static const char *fingerprint_of(const gg_study *study, const gg_survey *survey
 
     g_autoptr(GHashTable) replacements = g_hash_table_new(NULL, NULL);
     GHashTableIter files;
-    g_hash_table_iter_init(&files, survey->paths);
+    g_hash_table_iter_init(&files, validation->paths);
     for (void *node, *path; g_hash_table_iter_next(&files, &node, &path);)
         g_hash_table_insert(
             replacements, node,
@@ -140,15 +140,15 @@ static const char *fingerprint_of(const gg_study *study, const gg_survey *survey
     return gg_arena_keep(arena, g_compute_checksum_for_string(G_CHECKSUM_SHA256, all->str, -1), g_free);
 }
 
-bool gg_resolve(const gg_study *study, const gg_survey *survey, gg_resolved *resolved, gg_error *error) {
-    for (guint i = 0; i < survey->likenesses->len; i++)
-        withdraw_harmful(survey, &g_array_index(survey->likenesses, gg_likeness, i));
-    const gg_node *root = completed(survey, error);
+bool gg_resolve(const gg_study *study, const gg_validation *validation, gg_resolved *resolved, gg_error *error) {
+    for (guint i = 0; i < validation->classes->len; i++)
+        withdraw_harmful(validation, &g_array_index(validation->classes, gg_run_class, i));
+    const gg_node *root = completed(validation, error);
     if (!root)
         return false;
-    root = tidied(survey->arena, root);
-    resolved->yaml = gg_arena_keep(survey->arena, gg_yaml_text(root, 2, survey->paths), g_free);
-    resolved->fingerprint = fingerprint_of(study, survey, root, error);
+    root = tidied(validation->arena, root);
+    resolved->yaml = gg_arena_keep(validation->arena, gg_yaml_text(root, 2, validation->paths), g_free);
+    resolved->fingerprint = fingerprint_of(study, validation, root, error);
     return resolved->fingerprint != NULL;
 }
 

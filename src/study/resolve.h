@@ -2,7 +2,7 @@
 #ifndef GG_STUDY_RESOLVE_H
 #define GG_STUDY_RESOLVE_H
 
-#include "study/survey.h"
+#include "study/validation.h"
 
 typedef struct gg_resolved {
     const char *yaml;
@@ -10,8 +10,8 @@ typedef struct gg_resolved {
     const char *fingerprint;
 } gg_resolved;
 
-/* The texts live as long as the survey. Resolving the resolved scenario gives the same again. */
-bool gg_resolve(const gg_study *study, const gg_survey *survey, gg_resolved *resolved, gg_error *error);
+/* The texts live as long as the validation. Resolving the resolved scenario gives the same again. */
+bool gg_resolve(const gg_study *study, const gg_validation *validation, gg_resolved *resolved, gg_error *error);
 
 /* The linker's hash of the library's code, so that a changed algorithm is not answered with stored results. */
 char *gg_build_identity(void);

@@ -2,7 +2,7 @@
 #include <malloc.h>
 
 #include "base/error.h"
-#include "study/pool.h"
+#include "process/pool.h"
 #include "study/resolve.h"
 #include "study/summary.h"
 #include "study/worker.h"
@@ -10,35 +10,40 @@
 typedef struct {
     gg_batch batch;
     gg_summary *summary;
-    GArray *due; /* of int: the run of each task */
-    bool *ended; /* per task */
-    bool afresh; /* do even the runs that the folder has */
+    GArray *due;           /* of int: the run of each task */
+    bool *ended;           /* per task */
+    int done;              /* tasks */
+    GHashTable *fractions; /* task under way -> the share of it that is done (double *) */
+    bool afresh;           /* do even the runs that the folder has */
     gg_error *error;
-} campaign;
+} runner;
 
-static bool take(campaign *all, const gg_event *event) {
-    if (event->type == GG_EVENT_OUTCOME) {
+static bool take(runner *all, const gg_wire_frame *frame) {
+    if (frame->kind == GG_WORKER_ERROR) {
         gg_error cause;
-        memcpy(&cause, event->data, sizeof cause);
+        memcpy(&cause, frame->data, sizeof cause);
         return gg_fail(all->error, cause.code, "%s", cause.message);
     }
-    if (event->type != GG_EVENT_ROW)
-        gg_sink_emit(all->batch.study->sink, event->type, event->run, NULL, event->data, event->size);
+    static const gg_notice notices[] = {[GG_WORKER_SAMPLES] = GG_NOTICE_SAMPLES,
+                                        [GG_WORKER_FILE] = GG_NOTICE_FILE,
+                                        [GG_WORKER_ENDED] = GG_NOTICE_ENDED};
+    if (frame->kind != GG_WORKER_ROW)
+        gg_sink_emit(all->batch.study->sink, notices[frame->kind], frame->run, NULL, frame->data, frame->size);
     else if (all->batch.folder)
-        gg_summary_add_row(all->summary, event->run, event->data, event->size);
+        gg_summary_add_row(all->summary, frame->run, frame->data, frame->size);
     return true;
 }
 
-static bool take_all(campaign *all, const GString *stream) {
-    gg_event event;
-    for (size_t position = 0; gg_event_unpack(stream, &position, &event);)
-        if (!take(all, &event))
+static bool take_all(runner *all, const GString *stream) {
+    gg_wire_frame frame;
+    for (size_t position = 0; gg_wire_unpack(stream, &position, &frame);)
+        if (!take(all, &frame))
             return false;
     return true;
 }
 
 /* Announces the run if the folder has it. A failed run is tried again. */
-static bool find_stored(const campaign *all, int run, GString *stream) {
+static bool find_stored(const runner *all, int run, GString *stream) {
     g_autoptr(json_t) result = all->afresh ? NULL : gg_run_read(all->batch.study->options.folder, run);
     bool found = result && !gg_run_failed(result);
     if (found)
@@ -47,28 +52,55 @@ static bool find_stored(const campaign *all, int run, GString *stream) {
 }
 
 static void work(void *context, int task, int socket) {
-    const campaign *all = context;
+    const runner *all = context;
     int run = g_array_index(all->due, int, task);
     g_autoptr(GString) stream = g_string_new(NULL);
     if (find_stored(all, run, stream)) /* another command has done it meanwhile */
-        gg_stream_send(socket, stream);
+        gg_wire_send(socket, stream);
     else
         gg_worker_run(&all->batch, run, socket);
 }
 
-static bool hear(void *context, int task, const gg_event *event) {
-    campaign *all = context;
-    all->ended[task] |= event->type == GG_EVENT_ENDED;
-    return take(all, &(gg_event){event->type, g_array_index(all->due, int, task), event->data, event->size});
+static bool take_frame(void *context, int task, const gg_wire_frame *frame) {
+    runner *all = context;
+    all->ended[task] |= frame->kind == GG_WORKER_ENDED;
+    if (frame->kind == GG_WORKER_FRACTION)
+        g_hash_table_insert(all->fractions, GINT_TO_POINTER(task), g_memdup2(frame->data, sizeof(double)));
+    else if (!take(all, frame))
+        return false;
+    return !all->batch.study->sink->cancelled;
 }
 
-static bool mourn(void *context, int task, const char *cause) {
-    campaign *all = context;
+static bool take_print(void *context, int task, const char *text, size_t length) {
+    const runner *all = context;
+    gg_sink_emit(all->batch.study->sink, GG_NOTICE_LOG, g_array_index(all->due, int, task), NULL, text, length);
+    return !all->batch.study->sink->cancelled;
+}
+
+static bool show_progress(void *context) {
+    const runner *all = context;
+    double done = all->done;
+    GHashTableIter under_way;
+    g_hash_table_iter_init(&under_way, all->fractions);
+    for (void *fraction; g_hash_table_iter_next(&under_way, NULL, &fraction);)
+        done += *(double *)fraction;
+    int tasks = (int)all->due->len;
+    return gg_sink_progress(all->batch.study->sink,
+                            (gg_progress){GG_STAGE_RUNNING, tasks, all->done, tasks ? done / tasks : 1});
+}
+
+/* A run whose process died, or ended early, is stored as failed. */
+static bool take_exit(void *context, int task, const char *failure) {
+    runner *all = context;
+    all->done++;
+    g_hash_table_remove(all->fractions, GINT_TO_POINTER(task));
+    if (!failure && all->ended[task])
+        return true;
     if (all->error->code)
         return false;
-    all->ended[task] = true;
     g_autoptr(GString) stream = g_string_new(NULL);
-    gg_worker_fail(&all->batch, g_array_index(all->due, int, task), cause, stream);
+    gg_worker_fail(&all->batch, g_array_index(all->due, int, task), failure ?: "its process ended before the run did",
+                   stream);
     return take_all(all, stream);
 }
 
@@ -77,11 +109,11 @@ static bool is_selected(const gg_options *options, int run) {
                            : options->shards == 0 || run % options->shards == options->shard % options->shards;
 }
 
-static bool run_all(campaign *all) {
+static bool run_all(runner *all) {
     const gg_study *study = all->batch.study;
     g_autoptr(GArray) due = all->due = g_array_new(FALSE, FALSE, sizeof(int));
     int selected = 0;
-    for (int run = 0; run < all->batch.survey->plan->runs; run++) {
+    for (int run = 0; run < all->batch.validation->plan->runs; run++) {
         if (!is_selected(&study->options, run))
             continue;
         selected++;
@@ -97,13 +129,9 @@ static bool run_all(campaign *all) {
                      selected);
     g_autofree bool *ended = all->ended = g_new0(bool, tasks);
     all->batch.one_run = selected == 1;
-    gg_pool pool = {tasks, study->options.jobs, GG_STAGE_RUNNING, tasks, study->sink, all, work, hear, mourn};
-    if (!gg_pool_run(&pool, all->error))
-        return false;
-    for (int task = 0; task < tasks && !all->error->code && !study->sink->cancelled; task++)
-        if (!ended[task])
-            mourn(all, task, "its process ended before the run did");
-    return !all->error->code;
+    g_autoptr(GHashTable) fractions = all->fractions = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    gg_pool pool = {tasks, study->options.jobs, all, work, take_frame, take_print, take_exit, show_progress};
+    return gg_pool_run(&pool, all->error) && !all->error->code;
 }
 
 static bool check_shard(const gg_options *options, gg_error *error) {
@@ -124,35 +152,35 @@ static char *name_of(const gg_study *study, const char *fingerprint) {
 }
 
 bool gg_study_run(const gg_study *study, gg_error *error) {
-    g_autoptr(gg_survey) survey = check_shard(&study->options, error) ? gg_survey_take(study, error) : NULL;
-    if (!survey)
+    g_autoptr(gg_validation) validation = check_shard(&study->options, error) ? gg_study_validate(study, error) : NULL;
+    if (!validation)
         return false;
-    g_autofree char *inputs_state = gg_inputs_state(survey->inputs);
+    g_autofree char *inputs_state = gg_inputs_state(validation->inputs);
     gg_resolved resolved;
-    if (!gg_resolve(study, survey, &resolved, error))
+    if (!gg_resolve(study, validation, &resolved, error))
         return false;
     g_autofree char *name = name_of(study, resolved.fingerprint);
     g_autofree char *build = gg_build_identity();
     g_autoptr(json_t) manifest = json_pack("{si ss ss ss ss}", "format", GG_FOLDER_FORMAT, "gossipgrid", GG_VERSION,
                                            "build", build, "name", name, "fingerprint", resolved.fingerprint);
-    gg_survey_describe(survey, manifest);
+    gg_validation_describe(validation, manifest);
 
     g_autoptr(gg_folder) folder = NULL;
     if (!study->options.folder) {
         g_autofree char *json = json_dumps(manifest, JSON_COMPACT);
-        gg_sink_emit(study->sink, GG_EVENT_ANSWER, GG_NO_RUN, NULL, json, strlen(json));
-    } else if (!(folder = gg_folder_open(study, manifest, resolved.yaml, survey->inputs, error))) {
+        gg_sink_emit(study->sink, GG_NOTICE_ANSWER, GG_NO_RUN, NULL, json, strlen(json));
+    } else if (!(folder = gg_folder_open(study, manifest, resolved.yaml, validation->inputs, error))) {
         return false;
     }
     /* Each fork costs in proportion to the memory in use. */
     g_clear_pointer(&manifest, json_decref);
     malloc_trim(0);
 
-    g_autoptr(gg_summary) summary = gg_summary_new(survey->plan->runs);
+    g_autoptr(gg_summary) summary = gg_summary_new(validation->plan->runs);
     /* SimGrid's options ask for logs or traces, which a stored run would not give. */
-    campaign all = {.batch = {study, survey, folder, inputs_state},
-                    .summary = summary,
-                    .afresh = !folder || study->options.single || study->simgrid->len > 0,
-                    .error = error};
+    runner all = {.batch = {study, validation, folder, inputs_state},
+                  .summary = summary,
+                  .afresh = !folder || study->options.single || study->simgrid->len > 0,
+                  .error = error};
     return run_all(&all) && (!folder || gg_summary_conclude(summary, study, folder, error));
 }

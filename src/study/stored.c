@@ -47,7 +47,7 @@ static bool merge_run(const gg_study *study, const GPtrArray *sources, const gg_
         best = g_steal_pointer(&offered);
     }
     if (best)
-        gg_sink_emit(study->sink, GG_EVENT_ENDED, run,
+        gg_sink_emit(study->sink, GG_NOTICE_ENDED, run,
                      (const char *[]){json_string_value(json_object_get(best, "status")),
                                       json_string_value(json_object_get(best, "advice")) ?: "", NULL},
                      NULL, 0);

@@ -5,7 +5,7 @@
 #include <jansson.h>
 
 #include "gossipgrid/settings.h"
-#include "study/events.h"
+#include "study/sink.h"
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 

@@ -7,8 +7,8 @@
 
 #include "base/error.h"
 #include "base/output.h"
+#include "process/pool.h"
 #include "report/report.h"
-#include "study/pool.h"
 
 /* The names of a row's fields. Most rows share one. */
 typedef struct {
@@ -78,7 +78,7 @@ void gg_summary_add_row(gg_summary *summary, int run, const char *packed, size_t
         known->names = g_strsplit(packed, "\n", -1);
         g_hash_table_insert(summary->shapes, g_strdup(packed), known);
     }
-    const char *fields = gg_event_next(packed);
+    const char *fields = gg_wire_next(packed);
     size -= (size_t)(fields - packed);
     summary->rows[run] = (row){known, summary->spooled};
     errno = ENOSPC; /* what a short write means */
@@ -174,7 +174,7 @@ static GString *text_of(const gg_summary *summary, const json_t *manifest, const
             continue;
         memset(fields, 0, facts->len * sizeof *fields);
         const char *field = spooled + one->offset;
-        for (int i = 0; one->shape->names[i]; i++, field = gg_event_next(field))
+        for (int i = 0; one->shape->names[i]; i++, field = gg_wire_next(field))
             fields[one->shape->columns[i] < 0 ? (int)facts->len - 1 : one->shape->columns[i]] = field;
         for (guint i = 0; i < facts->len; i++) {
             g_string_append_c(g_string_append(csv, fields[i] ?: ""), i + 1 < facts->len ? ',' : '\n');

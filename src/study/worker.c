@@ -33,8 +33,8 @@ char *gg_inputs_state(const GPtrArray *inputs) {
 static void pack_samples(reporter *out) {
     if (!out->samples || out->samples->len == 0)
         return;
-    gg_event_pack(out->stream, GG_EVENT_SAMPLES, out->run, NULL, out->samples->data,
-                  out->samples->len * sizeof(gg_sample));
+    gg_wire_pack(out->stream, GG_WORKER_SAMPLES, out->run, NULL, out->samples->data,
+                 out->samples->len * sizeof(gg_sample));
     g_array_set_size(out->samples, 0);
 }
 
@@ -48,8 +48,8 @@ static void on_sample(void *context, const gg_sample *sample, double progress) {
     out->sent_us = now_us;
     pack_samples(out);
     double fraction = progress > 0 ? MIN(progress, 1) : 0;
-    gg_event_pack(out->stream, GG_EVENT_FRACTION, out->run, NULL, &fraction, sizeof fraction);
-    gg_stream_send(out->socket, out->stream);
+    gg_wire_pack(out->stream, GG_WORKER_FRACTION, out->run, NULL, &fraction, sizeof fraction);
+    gg_wire_send(out->socket, out->stream);
 }
 
 void gg_result_complete(gg_output *output, int run, uint64_t seed) {
@@ -62,10 +62,10 @@ void gg_result_complete(gg_output *output, int run, uint64_t seed) {
 
 void gg_result_announce(const json_t *result, int run, GString *stream) {
     g_autoptr(GString) row = gg_row_pack(result);
-    gg_event_pack(stream, GG_EVENT_ROW, run, NULL, row->str, row->len);
+    gg_wire_pack(stream, GG_WORKER_ROW, run, NULL, row->str, row->len);
     const char *texts[] = {json_string_value(json_object_get(result, "status")) ?: "failed",
                            json_string_value(json_object_get(result, "advice")) ?: "", NULL};
-    gg_event_pack(stream, GG_EVENT_ENDED, run, texts, NULL, 0);
+    gg_wire_pack(stream, GG_WORKER_ENDED, run, texts, NULL, 0);
 }
 
 static bool store(const gg_batch *batch, int run, const char *draft, const gg_output *output, GString *stream,
@@ -73,8 +73,8 @@ static bool store(const gg_batch *batch, int run, const char *draft, const gg_ou
     for (guint i = 0; i < output->files->len; i++) {
         const gg_output_file *file = output->files->pdata[i];
         if (!draft)
-            gg_event_pack(stream, GG_EVENT_FILE, run, (const char *[]){file->name, NULL}, file->text->str,
-                          file->text->len);
+            gg_wire_pack(stream, GG_WORKER_FILE, run, (const char *[]){file->name, NULL}, file->text->str,
+                         file->text->len);
         else if (!gg_file_write(draft, file->name, file->text->str, file->text->len, error))
             return false;
     }
@@ -85,13 +85,13 @@ static bool store(const gg_batch *batch, int run, const char *draft, const gg_ou
 }
 
 static void give_up(const gg_error *error, GString *stream) {
-    gg_event_pack(stream, GG_EVENT_OUTCOME, GG_NO_RUN, NULL, error, sizeof *error);
+    gg_wire_pack(stream, GG_WORKER_ERROR, GG_NO_RUN, NULL, error, sizeof *error);
 }
 
 /* Read from the scenario, since building the model may be what crashed. */
 static uint64_t seed_of(const gg_plan *plan, int run) {
     g_autoptr(gg_arena) arena = gg_arena_new();
-    gg_cell cell = gg_plan_cell(plan, run / plan->repeats, arena);
+    gg_plan_cell cell = gg_plan_cell_at(plan, run / plan->repeats, arena);
     const gg_node *given = gg_node_get(plan->root, "seed");
     for (int i = 0; i < cell.count; i++)
         if (gg_path_within("seed", cell.edits[i].axis->path))
@@ -106,13 +106,13 @@ void gg_worker_fail(const gg_batch *batch, int run, const char *cause, GString *
     /* An earlier attempt's result is worth more than this one's failure. */
     g_autoptr(json_t) earlier = batch->folder ? gg_run_read(batch->study->options.folder, run) : NULL;
     if (earlier && !gg_run_failed(earlier)) {
-        gg_event_pack(stream, GG_EVENT_ENDED, run, (const char *[]){"failed", cause, NULL}, NULL, 0);
+        gg_wire_pack(stream, GG_WORKER_ENDED, run, (const char *[]){"failed", cause, NULL}, NULL, 0);
         return;
     }
     g_autoptr(gg_output) output = gg_output_new();
     gg_output_text(output, "status", "failed");
     gg_output_text(output, "advice", cause);
-    gg_result_complete(output, run, seed_of(batch->survey->plan, run));
+    gg_result_complete(output, run, seed_of(batch->validation->plan, run));
     gg_error error = {0};
     g_autofree char *draft = batch->folder ? gg_folder_draft(batch->folder, run, &error) : NULL;
     if (error.code || !store(batch, run, draft, output, stream, &error))
@@ -140,7 +140,7 @@ static void simulate(const gg_batch *batch, gg_model *model, reporter *out) {
     g_autoptr(gg_output) output = gg_output_new();
     bool simulated = gg_simulate(model, &(gg_hooks){on_sample, out, (const char *const *)arguments}, output, &error);
     pack_samples(out);
-    g_autofree char *state = gg_inputs_state(batch->survey->inputs);
+    g_autofree char *state = gg_inputs_state(batch->validation->inputs);
     if (strcmp(state, batch->inputs_state) != 0) {
         error.code = GG_OK;
         gg_fail(&error, GG_FAILURE, "an input file changed while the study was running; start it again");
@@ -159,14 +159,14 @@ void gg_worker_run(const gg_batch *batch, int run, int socket) {
     static gg_arena *volatile arena;
     static gg_model *volatile model;
     static gg_error error;
-    const gg_plan *plan = batch->survey->plan;
+    const gg_plan *plan = batch->validation->plan;
     arena = gg_arena_new();
-    model = batch->survey->only_model ?: gg_plan_build(plan, plan->root, run, false, arena, NULL, &error);
+    model = batch->validation->only_model ?: gg_plan_build(plan, plan->root, run, false, arena, NULL, &error);
     g_autoptr(GString) stream = g_string_new(NULL);
     g_autoptr(GArray) samples = batch->study->samples ? g_array_new(FALSE, FALSE, sizeof(gg_sample)) : NULL;
     if (model)
         simulate(batch, model, &(reporter){run, socket, stream, samples, g_get_monotonic_time()});
     else
         give_up(&error, stream); /* it was built before, so an input has changed */
-    gg_stream_send(socket, stream);
+    gg_wire_send(socket, stream);
 }

@@ -27,7 +27,7 @@ const char *shared_path(const char *relative) {
     const char *path = TEXT("%s/../shared/%s", SOURCE_DIR, relative);
     if (g_file_test(path, G_FILE_TEST_EXISTS))
         return path;
-    printf("SKIPPED, since ../shared/%s is absent: ", relative);
+    skip_test(TEXT("../shared/%s is absent", relative));
     return NULL;
 }
 

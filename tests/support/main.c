@@ -1,6 +1,5 @@
-/* Registers and runs the suites: gg_tests [SUITE [TEST]]. */
-#include <CUnit/Basic.h>
-#include <cblas.h>
+/* Registers and runs the suites: gg_tests [SUITE [TEST]], or gg_tests --list. */
+#include <CUnit/CUnit.h>
 #include <ftw.h>
 #include <stdio.h>
 
@@ -15,6 +14,10 @@ static registered tests[2048];
 static size_t test_count;
 gg_arena *test_arena;
 static char *scratch;
+static char *skip_reason; /* of the test under way */
+
+/* The exit status when every test was skipped, which CTest counts as a skip. */
+enum { ALL_SKIPPED = 77 };
 
 void register_test(const char *file, const char *name, void (*test)(void)) {
     g_assert(test_count < G_N_ELEMENTS(tests));
@@ -47,6 +50,11 @@ void abandon_test(const char *file, int line, const char *text) {
     abort();
 }
 
+void skip_test(const char *reason) {
+    g_free(skip_reason);
+    skip_reason = g_strdup(reason);
+}
+
 const char *scratch_folder(void) {
     if (!scratch)
         scratch = g_dir_make_tmp("gossipgrid-test-XXXXXX", NULL);
@@ -70,13 +78,34 @@ static void after_test(void) {
     g_clear_pointer(&scratch, g_free);
 }
 
+static int passed, failed, skipped;
+
+static void print_start(CU_pTest test, CU_pSuite suite) {
+    printf("%s.%s ... ", suite->pName, test->pName);
+    fflush(stdout);
+}
+
+static void print_outcome(CU_pTest test, CU_pSuite suite, CU_pFailureRecord failure) {
+    (void)test, (void)suite;
+    ++*(failure ? &failed : skip_reason ? &skipped : &passed);
+    if (!failure && skip_reason)
+        printf("SKIPPED, since %s\n", skip_reason);
+    else
+        puts(failure ? "FAILED" : "passed");
+    for (; failure; failure = failure->pNext)
+        printf("    %s:%u: %s\n", failure->strFileName, failure->uiLineNumber, failure->strCondition);
+    g_clear_pointer(&skip_reason, g_free);
+}
+
 int main(int argc, char **argv) {
-    openblas_set_num_threads(1); /* as in the command */
+    bool listing = argc > 1 && strcmp(argv[1], "--list") == 0;
     if (CU_initialize_registry() != CUE_SUCCESS)
         return 1;
     for (size_t i = 0; i < test_count; i++) {
         const char *base = strrchr(tests[i].file, '/') + strlen("/test_");
         g_autofree char *name = g_strndup(base, strlen(base) - strlen(".c"));
+        if (listing)
+            printf("%s.%s\n", name, tests[i].name);
         if ((argc > 1 && strcmp(argv[1], name) != 0) || (argc > 2 && strcmp(argv[2], tests[i].name) != 0))
             continue;
         CU_pSuite suite = CU_get_suite(name);
@@ -84,9 +113,12 @@ int main(int argc, char **argv) {
             suite = CU_add_suite_with_setup_and_teardown(name, NULL, NULL, before_test, after_test);
         CU_add_test(suite, tests[i].name, tests[i].test);
     }
-    CU_basic_set_mode(CU_BRM_VERBOSE);
-    CU_basic_run_tests();
-    bool passed = CU_get_number_of_tests_run() > 0 && CU_get_number_of_failure_records() == 0;
+    CU_set_test_start_handler(print_start);
+    CU_set_test_complete_handler(print_outcome);
+    CU_run_all_tests();
     CU_cleanup_registry();
-    return !passed;
+    if (listing)
+        return 0;
+    printf("%d passed, %d failed, %d skipped\n", passed, failed, skipped);
+    return failed || passed + skipped == 0 ? 1 : passed ? 0 : ALL_SKIPPED;
 }

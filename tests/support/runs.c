@@ -1,8 +1,8 @@
 /* Building and simulating scenarios below the study layer. */
 #include <unistd.h>
 
-#include "base/child.h"
 #include "base/output.h"
+#include "process/child.h"
 #include "scenario/yaml.h"
 #include "sim/simulate.h"
 #include "support/support.h"

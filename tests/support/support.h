@@ -23,6 +23,8 @@ bool check_that(bool holds, const char *file, int line, const char *format, ...)
 bool check_near(double actual, double expected, double tolerance, const char *text, const char *file, int line);
 bool check_contains(const char *text, const char *part, const char *file, int line);
 _Noreturn void abandon_test(const char *file, int line, const char *text);
+/* Counts the test as skipped, unless it fails. It should then return. */
+void skip_test(const char *reason);
 
 #define CHECK(condition) check_that(condition, __FILE__, __LINE__, "%s", #condition)
 #define CHECK_THAT(condition, ...) check_that(condition, __FILE__, __LINE__, __VA_ARGS__)
@@ -47,7 +49,7 @@ const char *scratch_folder(void);
 const char *scratch_file(const char *name, const char *text);
 const char *file_text(const char *path);
 json_t *json_file(const char *path);
-/* A path under the `shared` folder beside the checkout. NULL where that is absent, after saying that we skip. */
+/* A path under the `shared` folder beside the checkout. NULL where that is absent, and the test counts as skipped. */
 const char *shared_path(const char *relative);
 
 /* The next three take a scenario's text, whose paths start from the scratch folder, and any KEY=VALUE overrides. */

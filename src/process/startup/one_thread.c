@@ -1,5 +1,8 @@
-/* OpenBLAS starts a spinning thread per core as it loads, before main could set its variable. It counts the cores that
- * the process may use, so the process has just one until all libraries have loaded. */
+/* Limits OpenBLAS to one thread in each program that links this file: the command, the helper and the tests. Runs are
+ * parallel as processes, threads do not survive a fork, and threaded routines overflow an actor's stack.
+ *
+ * OpenBLAS starts one spinning thread per core as it loads, before main could tell it otherwise. It counts the cores
+ * that the process may use, so the process is confined to one until all libraries have loaded. */
 #include <sched.h>
 #include <stdbool.h>
 

@@ -1,0 +1,25 @@
+#include "study/sink.h"
+
+void gg_sink_emit(gg_sink *sink, gg_notice kind, int run, const char *const *texts, const void *data, size_t size) {
+    g_autoptr(GString) stream = texts ? g_string_new(NULL) : NULL;
+    gg_wire_frame frame = {(int)kind, run, data, size};
+    if (texts) {
+        gg_wire_pack(stream, (int)kind, run, texts, data, size);
+        gg_wire_unpack(stream, &(size_t){0}, &frame);
+    }
+    if (!sink->take(sink->context, &frame))
+        sink->cancelled = true;
+}
+
+void gg_sink_note(gg_sink *sink, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *note = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    gg_sink_emit(sink, GG_NOTICE_NOTE, GG_NO_RUN, NULL, note, strlen(note));
+}
+
+bool gg_sink_progress(gg_sink *sink, gg_progress progress) {
+    gg_sink_emit(sink, GG_NOTICE_PROGRESS, GG_NO_RUN, NULL, &progress, sizeof progress);
+    return !sink->cancelled;
+}

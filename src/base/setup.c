@@ -17,6 +17,7 @@ gg_binding *gg_binding_new(gg_arena *arena, gg_error *error) {
         .notes = gg_arena_keep(arena, g_ptr_array_new_with_free_func(g_free), (GDestroyNotify)g_ptr_array_unref),
         .defaults = gg_arena_keep(arena, g_ptr_array_new(), (GDestroyNotify)g_ptr_array_unref),
         .used = gg_arena_keep(arena, g_hash_table_new(NULL, NULL), (GDestroyNotify)g_hash_table_unref),
+        .unused = gg_arena_keep(arena, g_ptr_array_new_with_free_func(g_free), (GDestroyNotify)g_ptr_array_unref),
         .files = gg_arena_keep(arena, g_hash_table_new(NULL, NULL), (GDestroyNotify)g_hash_table_unref),
     };
     return binding;
@@ -37,11 +38,16 @@ void *gg_setup_alloc(gg_setup *setup, size_t count, size_t size) {
     return gg_arena_alloc(setup->binding->arena, MAX(count, (64 + size - 1) / MAX(size, 1)), size);
 }
 
-bool gg_setup_affords(gg_setup *setup, double bytes) {
+double gg_memory_limit_bytes(void) {
     double limit = MIN(GG_MAX_RUN_BYTES, (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE));
     struct rlimit cap;
     if (getrlimit(RLIMIT_AS, &cap) == 0 && cap.rlim_cur != RLIM_INFINITY)
         limit = MIN(limit, (double)cap.rlim_cur);
+    return limit;
+}
+
+bool gg_setup_affords(gg_setup *setup, double bytes) {
+    const double limit = gg_memory_limit_bytes();
     setup->binding->bytes += bytes;
     return setup->binding->bytes <= limit ||
            gg_setup_reject(setup, NULL,
@@ -105,7 +111,13 @@ static int position_of_default(const gg_setup *setup, const char *path) {
     return -1;
 }
 
+const char *gg_setup_default(const gg_setup *setup, const char *key) {
+    const int position = position_of_default(setup, path_of(setup, key));
+    return position < 0 ? "" : ((const gg_default *)setup->binding->defaults->pdata[position])->text;
+}
+
 void gg_setup_unused(gg_setup *setup, const char *key) {
+    g_ptr_array_add(setup->binding->unused, g_strdup(key));
     g_hash_table_remove(setup->binding->used, gg_setup_given(setup, key));
     int position = position_of_default(setup, path_of(setup, key));
     if (position >= 0)

@@ -12,6 +12,7 @@ typedef struct gg_binding {
     GPtrArray *notes;    /* of char * */
     GPtrArray *defaults; /* of gg_default *, in the tables' order */
     GHashTable *used;    /* the set of values (gg_node *) of sections' keys that affect the run */
+    GPtrArray *unused;   /* of char *: the keys that gg_setup_unused was given */
     GHashTable *files;   /* value (gg_node *) -> the absolute path of the input file that it names */
     double bytes;        /* that gg_setup_affords has granted */
 } gg_binding;
@@ -37,6 +38,12 @@ bool gg_setup_open(gg_setup *setup, gg_binding *binding, const gg_node *root, co
 
 /* Reads the section's values and the table's defaults into `settings`. `keys` may be NULL. */
 bool gg_setup_bind(gg_setup *setup, const gg_key *keys, void *settings);
+
+/* The default in force for a key that the user left out, as YAML; "" if there is none. */
+const char *gg_setup_default(const gg_setup *setup, const char *key);
+
+/* The most memory that a run may take: the machine's, the process's limit or our own, whichever is least. */
+double gg_memory_limit_bytes(void);
 
 /* Refuses any key of the section that is in none of the NULL-terminated `tables`. */
 bool gg_setup_refuse_unknown(gg_setup *setup, const gg_key *const *tables);

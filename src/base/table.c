@@ -4,8 +4,8 @@
 #include <csv.h>
 #include <string.h>
 
+#include "base/compressed.h"
 #include "base/error.h"
-#include "base/file.h"
 #include "base/limits.h"
 
 enum { SAMPLE_ROWS = 200 };
@@ -264,6 +264,6 @@ bool gg_table_parse(gg_arena *arena, const char *path, const char *text, size_t 
 
 bool gg_table_read(gg_arena *arena, const char *path, gg_table *table, gg_error *error) {
     size_t length;
-    g_autofree char *text = gg_file_read(path, GG_MAX_FILE_BYTES, &length, error);
+    g_autofree char *text = gg_file_read_unpacked(path, GG_MAX_FILE_BYTES, &length, error);
     return text && gg_table_parse(arena, path, text, length, table, error);
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "base/inputs.h"
 #include "base/node.h"
 #include "base/setup.h"
 #include "base/table.h"
@@ -117,14 +118,29 @@ static bool check_entries(gg_setup *setup, const gg_node *file, const gg_key *ke
     return true;
 }
 
+static const void *parse_matrix_file(gg_setup *setup, const char *path, const void *context G_GNUC_UNUSED) {
+    gg_matrix *matrix = GG_NEW(setup, gg_matrix, 1);
+    return gg_table_read_matrix(setup->binding->arena, path, matrix, setup->binding->error) ? matrix : NULL;
+}
+
+/* A component may change its matrix, so each run gets a copy. */
+static bool read_matrix_file(gg_setup *setup, const char *path, gg_matrix *matrix) {
+    const gg_matrix *shared = gg_input_read(setup, path, NULL, parse_matrix_file, NULL);
+    if (!shared)
+        return false;
+    const size_t count = (size_t)shared->rows * (size_t)shared->columns;
+    *matrix = (gg_matrix){shared->rows, shared->columns, GG_NEW(setup, double, count)};
+    memcpy(matrix->values, shared->values, count * sizeof(double));
+    return true;
+}
+
 static bool read_matrix(gg_setup *setup, const gg_node *node, const gg_key *key, gg_matrix *matrix) {
     gg_key entry = *key;
     entry.type = GG_KEY_REAL;
     double number;
     const char *path = NULL;
     if (node->kind == GG_NODE_SCALAR && !gg_number_parse(node->text, &number))
-        return read_path(setup, node, key, &path) &&
-               gg_table_read_matrix(setup->binding->arena, path, matrix, setup->binding->error) &&
+        return read_path(setup, node, key, &path) && read_matrix_file(setup, path, matrix) &&
                check_entries(setup, node, &entry, matrix);
     if (node->kind == GG_NODE_SCALAR) {
         *matrix = (gg_matrix){1, 1, GG_NEW(setup, double, 1)};

@@ -4,7 +4,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/file.h"
+#include "base/compressed.h"
+#include "base/inputs.h"
 #include "base/limits.h"
 #include "graph/library.h"
 
@@ -203,9 +204,6 @@ bool gg_draft_read_text(gg_draft *draft, const char *path, const char *text, siz
     gg_topology_assemble(setup->binding->arena, draft->nodes, survey.directed, survey.pairs, draft->topology, edge_of);
     if (!gg_draft_require_connected(draft, "path", "set component: largest to keep the largest"))
         return false;
-    if (settings->agents && settings->agents != draft->nodes)
-        return gg_setup_reject(setup, "agents", "agents is %d, but %s gives %d; remove the key", (int)settings->agents,
-                               file_name, draft->nodes);
     take_sites(&survey, draft->topology);
     take_wires(&survey, file_name, edge_of, draft->topology);
     if (survey.unused_values && !draft->topology->latency_s)
@@ -218,11 +216,26 @@ bool gg_draft_read_text(gg_draft *draft, const char *path, const char *text, siz
     return true;
 }
 
-bool gg_draft_read_file(gg_draft *draft) {
-    const char *path = draft->settings.path;
-    if (!path)
-        return gg_setup_reject(draft->setup, "kind", "kind: file needs the file's name, such as path: network.graphml");
+static const void *read_topology(gg_setup *setup, const char *path, const void *settings) {
+    gg_draft draft = {setup, *(const gg_graph_settings *)settings, 0, GG_NEW(setup, gg_topology, 1)};
+    draft.topology->longest_gap = 1;
     size_t length;
-    g_autofree char *text = gg_file_read(path, GG_MAX_FILE_BYTES, &length, draft->setup->binding->error);
-    return text && gg_draft_read_text(draft, path, text, length);
+    g_autofree char *text = gg_file_read_unpacked(path, GG_MAX_FILE_BYTES, &length, setup->binding->error);
+    return text && gg_draft_read_text(&draft, path, text, length) ? draft.topology : NULL;
+}
+
+bool gg_draft_read_file(gg_draft *draft) {
+    static const char *const keys[] = {"format", "directed", "component", "unit", "round_trip", NULL};
+    const gg_graph_settings *settings = &draft->settings;
+    if (!settings->path)
+        return gg_setup_reject(draft->setup, "kind", "kind: file needs the file's name, such as path: network.graphml");
+    const gg_topology *shared = gg_input_read(draft->setup, settings->path, keys, read_topology, settings);
+    if (!shared)
+        return false;
+    *draft->topology = *shared;
+    draft->nodes = shared->graph.nodes;
+    g_autofree char *file_name = g_filename_display_basename(settings->path);
+    return !settings->agents || settings->agents == draft->nodes ||
+           gg_setup_reject(draft->setup, "agents", "agents is %d, but %s gives %d; remove the key",
+                           (int)settings->agents, file_name, draft->nodes);
 }

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/inputs.h"
 #include "gossipgrid/random.h"
 #include "gossipgrid/vector.h"
 
@@ -99,30 +100,57 @@ static const int *dealing_order(gg_setup *setup, gg_arena *arena, const gg_data_
     return order;
 }
 
+typedef struct source_request {
+    const gg_data_settings *settings;
+    bool classes;
+} source_request;
+
+static const void *read_source(gg_setup *setup, const char *path G_GNUC_UNUSED, const void *context) {
+    const source_request *request = context;
+    gg_dataset *source = GG_NEW(setup, gg_dataset, 1);
+    if (!gg_dataset_read(setup, request->settings, request->classes, source))
+        return NULL;
+    if (request->settings->standardize)
+        standardize(setup->binding->arena, source);
+    return source;
+}
+
+/* The rows before they are dealt out, or NULL. Those of a file are shared by all runs of a study. */
+static const gg_dataset *source_of(gg_setup *setup, gg_arena *scratch, const gg_data_settings *settings, bool classes) {
+    static const char *const keys[] = {"kind", "format", "label", "ignore", "positive", "standardize", NULL};
+    if (settings->path)
+        return gg_input_read(setup, settings->path, keys, read_source, &(source_request){settings, classes});
+    gg_dataset *source = GG_ARENA_NEW(scratch, gg_dataset, 1);
+    if (!synthesise(setup, scratch, settings, classes, source))
+        return NULL;
+    if (settings->standardize)
+        standardize(scratch, source);
+    return source;
+}
+
 bool gg_dataset_build(gg_setup *setup, const gg_data_settings *settings, bool classes, int agents, gg_dataset *data) {
     static const char *const of_files[] = {"format", "label", "ignore", "positive", NULL};
     static const char *const of_synthesis[] = {"rows", "dimension", "condition", "noise", NULL};
     for (const char *const *key = settings->path ? of_synthesis : of_files; *key; key++)
         gg_setup_unused(setup, *key);
     g_autoptr(gg_arena) scratch = gg_arena_new();
-    gg_dataset source = {0};
-    if (!(settings->path ? gg_dataset_read : synthesise)(setup, scratch, settings, classes, &source))
+    const gg_dataset *source = source_of(setup, scratch, settings, classes);
+    if (!source)
         return false;
-    if (settings->standardize)
-        standardize(scratch, &source);
-    if (agents > source.rows)
+    if (agents > source->rows)
         gg_setup_note(setup, "there are more agents than rows of data, so each has one row and some have the same");
 
-    int d = source.features + settings->intercept;
-    *data = (gg_dataset){agents, source.rows, d, NULL, GG_NEW(setup, double, source.rows), source.names};
-    data->by_row = GG_NEW(setup, double, (size_t)source.rows *(size_t)d);
-    const int *order = dealing_order(setup, scratch, settings, &source);
+    int d = source->features + settings->intercept;
+    *data = (gg_dataset){agents, source->rows, d, NULL, GG_NEW(setup, double, source->rows), NULL};
+    data->by_row = GG_NEW(setup, double, (size_t)source->rows *(size_t)d);
+    const int *order = dealing_order(setup, scratch, settings, source);
     for (int r = 0; r < data->rows; r++) {
         data->by_row[r * d + d - 1] = 1; /* the intercept, unless a feature takes its place */
-        gg_vector_copy(source.features, source.by_row + order[r] * source.features, data->by_row + r * d);
-        data->labels[r] = source.labels[order[r]];
+        gg_vector_copy(source->features, source->by_row + order[r] * source->features, data->by_row + r * d);
+        data->labels[r] = source->labels[order[r]];
     }
-    if (data->names && settings->intercept)
-        data->names[d - 1] = "intercept";
+    data->names = source->names ? GG_NEW(setup, const char *, d) : NULL;
+    for (int k = 0; data->names && k < d; k++)
+        data->names[k] = k < source->features ? source->names[k] : "intercept";
     return true;
 }

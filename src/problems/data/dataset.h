@@ -59,8 +59,7 @@ static inline gg_share gg_dataset_share(const gg_dataset *data, int agent) {
 
 bool gg_dataset_build(gg_setup *setup, const gg_data_settings *settings, bool classes, int agents, gg_dataset *data);
 
-/* Fills in all but `agents` from the user's file, in the file's order and in the memory of `arena`. */
-bool gg_dataset_read(gg_setup *setup, gg_arena *arena, const gg_data_settings *settings, bool classes,
-                     gg_dataset *data);
+/* Fills in all but `agents` from the user's file, in the file's order. */
+bool gg_dataset_read(gg_setup *setup, const gg_data_settings *settings, bool classes, gg_dataset *data);
 
 #endif

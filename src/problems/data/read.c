@@ -2,7 +2,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/file.h"
+#include "base/compressed.h"
 #include "base/table.h"
 #include "base/units.h"
 #include "problems/data/dataset.h"
@@ -148,7 +148,7 @@ static bool read_row(const gg_table *table, int row, const role *roles, const ch
 }
 
 static void name_features(gg_setup *setup, const gg_table *table, const role *roles, gg_dataset *data) {
-    const char **name = data->names = GG_NEW(setup, const char *, data->features + 1);
+    const char **name = data->names = GG_NEW(setup, const char *, data->features);
     for (int j = 0; j < table->columns; j++)
         if (roles[j] == FEATURE)
             *name++ = gg_arena_keep(setup->binding->arena, g_utf8_make_valid(gg_table_cell(table, -1, j), -1), g_free);
@@ -166,8 +166,8 @@ static bool read_table(gg_setup *setup, gg_arena *arena, const gg_data_settings 
                                "the file has %d rows with %d features beside the label; expected 1 to %d features, and "
                                "at most %.0f values",
                                data->rows, data->features, GG_MAX_FEATURES, GG_MAX_DATA_VALUES);
-    data->by_row = GG_ARENA_NEW(arena, double, (size_t)data->rows *(size_t)data->features);
-    data->labels = GG_ARENA_NEW(arena, double, data->rows);
+    data->by_row = GG_NEW(setup, double, (size_t)data->rows *(size_t)data->features);
+    data->labels = GG_NEW(setup, double, data->rows);
     if (table->has_header)
         name_features(setup, table, roles, data);
     for (int row = 0; row < table->rows; row++)
@@ -176,11 +176,11 @@ static bool read_table(gg_setup *setup, gg_arena *arena, const gg_data_settings 
     return true;
 }
 
-bool gg_dataset_read(gg_setup *setup, gg_arena *arena, const gg_data_settings *settings, bool classes,
-                     gg_dataset *data) {
+bool gg_dataset_read(gg_setup *setup, const gg_data_settings *settings, bool classes, gg_dataset *data) {
+    g_autoptr(gg_arena) arena = gg_arena_new();
     gg_error *error = setup->binding->error;
     size_t length;
-    g_autofree char *bytes = gg_file_read(settings->path, GG_MAX_FILE_BYTES, &length, error);
+    g_autofree char *bytes = gg_file_read_unpacked(settings->path, GG_MAX_FILE_BYTES, &length, error);
     const char *text = bytes, **words = NULL;
     if (!bytes || !gg_text_begin(settings->path, &text, &length, error))
         return false;
@@ -188,7 +188,7 @@ bool gg_dataset_read(gg_setup *setup, gg_arena *arena, const gg_data_settings *s
         gg_setup_unused(setup, "label");
         gg_setup_unused(setup, "ignore");
         gg_matrix features;
-        if (!gg_libsvm_parse(arena, settings->path, text, length, &features, &data->labels, error))
+        if (!gg_libsvm_parse(setup->binding->arena, settings->path, text, length, &features, &data->labels, error))
             return false;
         *data = (gg_dataset){0, features.rows, features.columns, features.values, data->labels, NULL};
         words = classes ? GG_ARENA_NEW(arena, const char *, data->rows) : NULL;

@@ -5,6 +5,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/inputs.h"
 #include "base/limits.h"
 #include "base/units.h"
 #include "problems/hvac/trial.h"
@@ -227,16 +228,25 @@ static gg_weather synthetic_day(gg_setup *setup, double mean_c, double swing_c) 
     return weather;
 }
 
+static const void *parse_weather_file(gg_setup *setup, const char *path, const void *format) {
+    gg_weather *weather = GG_NEW(setup, gg_weather, 1);
+    return gg_weather_read(setup->binding->arena, path, *(const gg_weather_format *)format, weather,
+                           setup->binding->error)
+               ? weather
+               : NULL;
+}
+
 static bool read_weather_file(gg_setup *setup, const settings *given, gg_weather *weather) {
     static const gg_key file_key = {.name = "weather", .type = GG_KEY_PATH};
+    static const char *const format_keys[] = {"weather_column", "weather_unit", "weather_dates", NULL};
     const gg_weather_format format = {given->weather_column, given->weather_unit, given->weather_dates};
-    g_autoptr(gg_arena) scratch = gg_arena_new();
     const char *path;
-    gg_table table;
-    if (!gg_setup_read(setup, given->weather, &file_key, &path) ||
-        !gg_table_read(scratch, path, &table, setup->binding->error) ||
-        !gg_weather_from_table(setup->binding->arena, &table, format, weather, setup->binding->error))
+    if (!gg_setup_read(setup, given->weather, &file_key, &path))
         return false;
+    const gg_weather *shared = gg_input_read(setup, path, format_keys, parse_weather_file, &format);
+    if (!shared)
+        return false;
+    *weather = *shared;
     if (weather->missing > 0)
         gg_setup_note(setup, "%s has no temperature in %d of its rows; they are left out", given->weather->text,
                       weather->missing);

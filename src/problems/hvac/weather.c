@@ -151,6 +151,13 @@ bool gg_weather_from_table(gg_arena *arena, const gg_table *table, gg_weather_fo
            put_in_order(table, weather, error);
 }
 
+bool gg_weather_read(gg_arena *arena, const char *path, gg_weather_format format, gg_weather *weather,
+                     gg_error *error) {
+    g_autoptr(gg_arena) scratch = gg_arena_new();
+    gg_table table;
+    return gg_table_read(scratch, path, &table, error) && gg_weather_from_table(arena, &table, format, weather, error);
+}
+
 double gg_weather_at(const gg_weather *weather, double time_s, int *cursor) {
     while (*cursor + 2 < weather->count && weather->readings[*cursor + 1].time_s <= time_s)
         ++*cursor;

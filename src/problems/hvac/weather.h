@@ -29,6 +29,8 @@ typedef struct gg_weather {
     double span_s, longest_gap_s, shortest_gap_s;
 } gg_weather;
 
+/* Reads a weather file into the memory of `arena`. */
+bool gg_weather_read(gg_arena *arena, const char *path, gg_weather_format format, gg_weather *weather, gg_error *error);
 bool gg_weather_from_table(gg_arena *arena, const gg_table *table, gg_weather_format format, gg_weather *weather,
                            gg_error *error);
 

@@ -1,0 +1,62 @@
+/* Input files that are compressed, and that the runs of a study share. */
+#include "base/compressed.h"
+#include "support/support.h"
+
+/* Packs a scratch file with the format's own program, and returns the packed file's path. */
+static const char *packed(const char *program, const char *name, const char *text) {
+    scratch_file(name, text);
+    REQUIRE(COMMAND("sh", "-c", "\"$0\" -c \"$1\" >packed", program, name).status == 0);
+    return TEXT("%s/packed", scratch_folder());
+}
+
+static const char *unpacked(const char *path, size_t limit_bytes) {
+    gg_error *error = NEW(gg_error, 1);
+    size_t length;
+    char *text = gg_file_read_unpacked(path, limit_bytes, &length, error);
+    return text ? gg_arena_keep(test_arena, text, g_free) : error->message;
+}
+
+TEST(compressed_files_are_whole_or_refused) {
+    const char *long_text = gg_arena_keep(test_arena, g_strnfill(3 << 20, '7'), g_free);
+    for (const char *const *program = LIST("gzip", "bzip2", "xz"); *program; program++) {
+        const char *path = packed(*program, "plain", long_text);
+        CHECK(strcmp(unpacked(path, 3 << 20), long_text) == 0);
+        CHECK_CONTAINS(unpacked(path, 2 << 20), "unpacks to more than the limit of 2 MiB");
+
+        packed(*program, "plain", "1,2\n");
+        REQUIRE(COMMAND("sh", "-c", "cat packed packed >twice").status == 0);
+        CHECK(strcmp(unpacked(TEXT("%s/twice", scratch_folder()), 1000), "1,2\n1,2\n") == 0);
+
+        g_autofree char *bytes = NULL;
+        gsize length;
+        REQUIRE(g_file_get_contents(path, &bytes, &length, NULL));
+        REQUIRE(g_file_set_contents(path, bytes, (gssize)length - 3, NULL));
+        CHECK_CONTAINS(unpacked(path, 1000), "damaged or cut short");
+        bytes[length - 7] ^= 1;
+        REQUIRE(g_file_set_contents(path, bytes, (gssize)length, NULL));
+        CHECK_CONTAINS(unpacked(path, 1000), "damaged or cut short");
+    }
+}
+
+TEST(every_reader_takes_compressed_files) {
+    packed("xz", "edges", "0 1\n1 2\n");
+    CHECK(fact(description_of(MODEL_OF("topology: {path: packed}")), "agents") == 3);
+    packed("bzip2", "values", "1\n2\n3\n4\n");
+    CHECK(fact(description_of(MODEL_OF("problem: {kind: consensus, values: packed}")), "agents") == 4);
+    packed("gzip", "data", "1 1:1 2:2\n-1 1:2 2:1\n1 2:3\n");
+    CHECK(fact(description_of(MODEL_OF("problem: {kind: logistic, path: packed}")), "data_rows") == 3);
+}
+
+/* The columns u and v are 2 x and 3 x, so the optimum tells which of them a run took as its label. */
+TEST(runs_that_share_a_file_keep_their_own_settings_and_notes) {
+    scratch_file("a.csv", "x,u,v\n1,2,3\n2,4,6\n");
+    scratch_file("s.yaml", "repeats: 2\ntopology: {agents: 2}\nalgorithm: {kind: nids}\nstop: {distance: 1e-9}\n"
+                           "problem: {kind: least-squares, path: a.csv}\nsweep: {problem.ignore: [v, u]}");
+    const test_command run = GOSSIPGRID("run", "s.yaml", "-o", "out");
+    REQUIRE(run.status == 0);
+    CHECK_CONTAINS(TEXT("%s%s", run.out, run.err), "the label is column 3");
+    for (int number = 0; number < 4; number++) {
+        const char *policies = file_text(TEXT("%s/out/runs/%d/policies.csv", scratch_folder(), number));
+        CHECK_NEAR(csv_column(policies, "x").values[0], number < 2 ? 2 : 3, 1e-6);
+    }
+}

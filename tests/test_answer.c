@@ -56,7 +56,8 @@ TEST(one_run_is_told_in_full) {
 TEST(the_plot_follows_the_trace_and_fits_the_width) {
     made_up_study(1, "[]", "[{'values': []}]");
     made_up_run(0, "converged", 4, "");
-    g_autofree char *text = gg_report_summary(scratch_folder(), 51, &(gg_error){0});
+    g_autoptr(gg_store) store = gg_store_open(scratch_folder(), &(gg_error){0});
+    g_autofree char *text = gg_report_summary(store, 51, &(gg_error){0});
     REQUIRE(text && strstr(text, "1e0 |*"));
     const char *middle = strstr(text, "1e-3 |");
     REQUIRE(middle);
@@ -157,8 +158,8 @@ TEST(an_incomplete_study_says_so) {
 
 TEST(a_damaged_or_newer_folder_is_refused_with_its_place) {
     CHECK_CONTAINS(summary_text(), "is not a result folder");
-    scratch_file("study.json", "{\"format\": 2, \"gossipgrid\": \"3.0\"}");
-    CHECK_CONTAINS(summary_text(), "has format 2, and this gossipgrid reads format 1");
+    scratch_file("study.json", "{\"format\": 99, \"gossipgrid\": \"3.0\"}");
+    CHECK_CONTAINS(summary_text(), "has format 99, and this gossipgrid reads up to format");
     made_up_study(1, "[{'key': 'seed', 'values': ['1']}]", "[{'values': ['2']}]");
     CHECK_CONTAINS(summary_text(), "study.json: is damaged");
     made_up_variants(1, LIST("a"));

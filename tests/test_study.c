@@ -93,8 +93,8 @@ TEST(a_folder_that_is_not_ours_is_left_untouched) {
     CHECK_CONTAINS(REFUSED("run", "s.yaml", "-o", ".", "--replace"), "summary.csv that gossipgrid did not write");
     scratch_file("study.json", "{\"subject\": \"mice\"}");
     CHECK_CONTAINS(REFUSED("run", "s.yaml", "-o", "."), "not written by gossipgrid");
-    scratch_file("study.json", "{\"format\": 2, \"gossipgrid\": \"9.0\"}");
-    CHECK_CONTAINS(REFUSED("report", "."), "has format 2");
+    scratch_file("study.json", "{\"format\": 99, \"gossipgrid\": \"9.0\"}");
+    CHECK_CONTAINS(REFUSED("report", "."), "has format 99");
     CHECK_CONTAINS(REFUSED("run", "s.yaml", "-o", "s.yaml"), "is not a folder");
     CHECK(!strcmp(COMMAND("env", "LC_ALL=C", "ls", "-A").out, "s.yaml\nstudy.json\nsummary.csv\n"));
 }

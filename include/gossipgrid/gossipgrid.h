@@ -133,7 +133,7 @@ GG_API char *gg_results_file(const gg_results *results, int run, const char *nam
 /* One column of such a file, such as "error" of "trace.csv". Fields that are no numbers give NaN. */
 GG_API double *gg_results_column(const gg_results *results, int run, const char *name, const char *column,
                                  size_t *count, gg_error *error);
-/* For results in a folder: the ranking as text, with a plot of `width` characters unless that is 0. */
+/* The ranking as text, with a plot of `width` characters unless that is 0. */
 GG_API char *gg_results_summary(const gg_results *results, int width, gg_error *error);
 
 GG_END_C

@@ -107,12 +107,11 @@ gg_results *gg_detach(gg_attachment *attachment) {
     gg_sim_finish(attachment->sim, output);
     gg_output_text(output, "network_model", attachment->network_model);
     gg_result_complete(output, 0, gg_model_seed(attachment->model));
-    gg_results *results = gg_results_new();
-    results->manifest = json_pack("{si si}", "runs", 1, "repeats", 1);
+    gg_store *store = gg_store_new(gg_manifest_new(json_pack("{si si s[{}]}", "runs", 1, "repeats", 1, "cells")));
     for (guint i = 0; i < output->files->len; i++) {
         const gg_output_file *file = output->files->pdata[i];
-        gg_results_keep(results, 0, file->name, file->text->str, file->text->len);
+        gg_store_keep(store, 0, file->name, file->text->str, file->text->len);
     }
     release(attachment);
-    return results;
+    return gg_results_of_store(store);
 }

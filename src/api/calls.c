@@ -15,7 +15,7 @@ typedef struct {
     gg_observer observer;
     bool cancelled;
     json_t *answer;
-    gg_results *results; /* where a run without a folder keeps its files */
+    gg_store **store; /* for a run without a folder: its answer is the manifest, and its files follow */
 } listener;
 
 static bool show_samples(const gg_observer *observer, const gg_wire_frame *frame) {
@@ -43,11 +43,13 @@ static bool show(const gg_observer *observer, const gg_wire_frame *frame) {
 
 static bool take(void *context, const gg_wire_frame *frame) {
     listener *caller = context;
-    if (frame->kind == GG_NOTICE_ANSWER) {
+    if (frame->kind == GG_NOTICE_ANSWER && caller->store) {
+        *caller->store = gg_store_new(gg_manifest_new(json_loadb(frame->data, frame->size, 0, NULL)));
+    } else if (frame->kind == GG_NOTICE_ANSWER) {
         caller->answer = json_loadb(frame->data, frame->size, 0, NULL);
     } else if (frame->kind == GG_NOTICE_FILE) {
         const char *text = gg_wire_next(frame->data);
-        gg_results_keep(caller->results, frame->run, frame->data, text, gg_wire_rest(frame, text));
+        gg_store_keep(*caller->store, frame->run, frame->data, text, gg_wire_rest(frame, text));
     } else if (!caller->cancelled) {
         caller->cancelled = !show(&caller->observer, frame);
     }
@@ -55,7 +57,7 @@ static bool take(void *context, const gg_wire_frame *frame) {
 }
 
 /* `answer` receives the request's facts, if it has any and succeeds. */
-static bool ask(gg_request request, const gg_options *options, gg_results *results, json_t **answer, gg_error *error) {
+static bool ask(gg_request request, const gg_options *options, gg_store **store, json_t **answer, gg_error *error) {
     if (options)
         request.options = *options;
     request.samples = request.options.observer.on_sample != NULL;
@@ -69,7 +71,7 @@ static bool ask(gg_request request, const gg_options *options, gg_results *resul
     if (request.options.jobs < 0)
         return gg_fail(error, GG_BAD_INPUT, "jobs is %d; it must be at least 1, or 0 for one per core",
                        request.options.jobs);
-    listener caller = {.observer = request.options.observer, .results = results};
+    listener caller = {.observer = request.options.observer, .store = store};
     gg_sink sink = {take, &caller, false};
     bool served = may_fork ? gg_request_serve(&request, &sink, error) : gg_request_delegate(&request, &sink, error);
     if (served && answer)
@@ -95,10 +97,11 @@ gg_facts *gg_catalog(const gg_scenario *scenario, gg_error *error) {
 
 gg_results *gg_run(const gg_scenario *scenario, const gg_options *options, gg_error *error) {
     GG_FRESH(error);
-    g_autoptr(gg_results) results = gg_results_new();
-    if (!ask((gg_request){GG_RUN, .scenario = scenario}, options, results, &results->manifest, error))
+    g_autoptr(gg_store) store = NULL;
+    if (!ask((gg_request){GG_RUN, .scenario = scenario}, options, &store, NULL, error))
         return NULL;
-    return options && options->folder ? gg_results_open(options->folder, error) : g_steal_pointer(&results);
+    return options && options->folder ? gg_results_open(options->folder, error)
+                                      : gg_results_of_store(g_steal_pointer(&store));
 }
 
 bool gg_export(const gg_scenario *scenario, const gg_options *options, gg_error *error) {

@@ -1,10 +1,8 @@
-/* A result folder's study.json and every run's result.json. All text in here is printable. */
+/* A stored study as the report shows it. All text in here is printable. */
 #ifndef GG_REPORT_ARCHIVE_H
 #define GG_REPORT_ARCHIVE_H
 
-#include <jansson.h>
-
-#include "base/arena.h"
+#include "store/store.h"
 
 typedef enum gg_outcome {
     GG_RUN_MISSING, /* not run yet */
@@ -48,7 +46,8 @@ typedef struct gg_cell {
 typedef struct gg_archive {
     gg_arena *arena;
     gg_error *error; /* receives the first damage that any reader of the folder meets */
-    const char *dir, *name, *version;
+    const gg_store *store;
+    const char *name, *version;
     int axis_count, cell_count, repeats, run_count;
     bool has_variants; /* they are the last axis, and come first in a label */
     gg_axis *axes;
@@ -57,11 +56,9 @@ typedef struct gg_archive {
     GPtrArray *notes; /* of const char * */
 } gg_archive;
 
-/* NULL when the folder is damaged or of a newer format. */
-gg_archive *gg_archive_load(gg_arena *arena, const char *dir, gg_error *error);
+/* NULL when a run is damaged. */
+gg_archive *gg_archive_load(gg_arena *arena, const gg_store *store, gg_error *error);
 
-/* The path of one of a run's files; release it with g_free. */
-char *gg_archive_path(const gg_archive *results, int run, const char *file_name);
 bool gg_archive_has(const gg_archive *results, int run, const char *file_name);
 
 /* All of a run's result.json, owned by the arena. */
@@ -75,6 +72,6 @@ const char *gg_fact_text(gg_arena *arena, const json_t *facts, const char *name)
 const char *gg_archive_label(const gg_archive *results, const int *place, int left_out);
 
 /* Reports damage, and returns false. */
-bool gg_archive_damaged(const gg_archive *results, const char *path, int line, const char *cause);
+bool gg_archive_damaged(const gg_archive *results, int run, const char *file_name, int line, const char *cause);
 
 #endif

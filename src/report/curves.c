@@ -9,8 +9,7 @@ gg_sheet gg_trace_read(gg_arena *arena, const gg_archive *results, int run) {
         row++;
     if (row > 0 && row == trace.rows)
         return trace;
-    g_autofree char *path = gg_archive_path(results, run, "trace.csv");
-    gg_archive_damaged(results, path, trace.rows ? row + 2 : 0,
+    gg_archive_damaged(results, run, "trace.csv", trace.rows ? row + 2 : 0,
                        trace.rows ? "this row has no time or no bytes" : "it is missing or has no rows");
     return (gg_sheet){0};
 }

@@ -60,8 +60,7 @@ gg_drawing gg_drawing_of(const gg_archive *results, int run) {
         for (int end = FROM; end <= TO; end++) {
             int node = gg_sheet_index(&edges, end, e, drawing.agents + 1);
             if (node < 0) {
-                g_autofree char *path = gg_archive_path(results, run, "edges.csv");
-                gg_archive_damaged(results, path, e + 2, "there is no such agent");
+                gg_archive_damaged(results, run, "edges.csv", e + 2, "there is no such agent");
                 return (gg_drawing){0};
             }
             all_nodes = MAX(all_nodes, node + 1);

@@ -2,16 +2,13 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/file.h"
-#include "base/limits.h"
 #include "report/drawing.h"
 #include "report/figure.h"
 
 enum { MOST_GRAPHS = 6, MOST_CELLS_TRIED = 48, MOST_EDGES_READ = 1000000, LONGEST_TITLE = 30, LONGEST_LABEL = 16 };
 
 static bool is_new_graph(const gg_archive *results, int run, GHashTable *seen) {
-    g_autofree char *path = gg_archive_path(results, run, "edges.csv");
-    g_autofree char *text = gg_file_read(path, GG_MAX_FILE_BYTES, NULL, results->error);
+    g_autofree char *text = gg_store_read(results->store, run, "edges.csv", NULL, results->error);
     return text && g_hash_table_add(seen, g_compute_checksum_for_string(G_CHECKSUM_MD5, text, -1));
 }
 

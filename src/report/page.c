@@ -69,8 +69,8 @@ static const char *figures_html(const gg_gallery *gallery) {
 
 static const char *settings_html(const gg_archive *results) {
     gg_arena *arena = results->arena;
-    g_autofree char *text = NULL;
-    if (!g_file_get_contents(gg_arena_printf(arena, "%s/scenario.yaml", results->dir), &text, NULL, NULL))
+    const char *text = gg_store_scenario(results->store);
+    if (!text)
         return "scenario.yaml is missing.";
     g_autofree char *valid = g_utf8_make_valid(text, -1);
     return gg_arena_keep(arena, g_markup_escape_text(gg_shortened(arena, valid, LONGEST_SETTINGS), -1), g_free);

@@ -87,10 +87,10 @@ static void append_plot(const gg_ranking *ranking, int width, GString *text) {
                                gg_shortened(arena, ((gg_contender *)shown->pdata[c])->label, columns));
 }
 
-char *gg_report_summary(const char *dir, int width, gg_error *error) {
+char *gg_report_summary(const gg_store *store, int width, gg_error *error) {
     g_autoptr(gg_arena) arena = gg_arena_new();
     gg_error damage = {0};
-    const gg_archive *results = gg_archive_load(arena, dir, &damage);
+    const gg_archive *results = gg_archive_load(arena, store, &damage);
     GString *text = g_string_new(NULL);
     if (results) {
         const gg_ranking *ranking = gg_ranking_new(results);

@@ -3,8 +3,8 @@
 
 #include "base/error.h"
 #include "process/pool.h"
+#include "study/conclude.h"
 #include "study/resolve.h"
-#include "study/summary.h"
 #include "study/worker.h"
 
 typedef struct {
@@ -44,8 +44,8 @@ static bool take_all(runner *all, const GString *stream) {
 
 /* Announces the run if the folder has it. A failed run is tried again. */
 static bool find_stored(const runner *all, int run, GString *stream) {
-    g_autoptr(json_t) result = all->afresh ? NULL : gg_run_read(all->batch.study->options.folder, run);
-    bool found = result && !gg_run_failed(result);
+    g_autoptr(json_t) result = all->afresh ? NULL : gg_store_result(all->batch.store, run, &(gg_error){0});
+    bool found = result && !gg_result_failed(result);
     if (found)
         gg_result_announce(result, run, stream);
     return found;
@@ -144,11 +144,9 @@ static bool check_shard(const gg_options *options, gg_error *error) {
 
 /* A resolved scenario keeps the name of the study that it repeats. */
 static char *name_of(const gg_study *study, const char *fingerprint) {
-    g_autoptr(json_t) beside =
+    g_autoptr(gg_manifest) beside =
         strcmp(study->name, "scenario") == 0 ? gg_manifest_read(study->root->folder, &(gg_error){0}) : NULL;
-    const char *name = json_string_value(json_object_get(beside, "name"));
-    bool repeats = name && g_strcmp0(json_string_value(json_object_get(beside, "fingerprint")), fingerprint) == 0;
-    return g_utf8_make_valid(repeats ? name : study->name, -1);
+    return g_utf8_make_valid(beside && strcmp(beside->fingerprint, fingerprint) == 0 ? beside->name : study->name, -1);
 }
 
 bool gg_study_run(const gg_study *study, gg_error *error) {
@@ -166,11 +164,17 @@ bool gg_study_run(const gg_study *study, gg_error *error) {
     gg_validation_describe(validation, manifest);
 
     g_autoptr(gg_folder) folder = NULL;
+    g_autoptr(gg_store) store = NULL;
     if (!study->options.folder) {
         g_autofree char *json = json_dumps(manifest, JSON_COMPACT);
         gg_sink_emit(study->sink, GG_NOTICE_ANSWER, GG_NO_RUN, NULL, json, strlen(json));
-    } else if (!(folder = gg_folder_open(study, manifest, resolved.yaml, validation->inputs, error))) {
-        return false;
+    } else {
+        g_autoptr(GString) notes = g_string_new(NULL);
+        folder = gg_folder_open(study->options.folder, manifest, resolved.yaml, validation->inputs,
+                                study->options.replace, notes, error);
+        gg_sink_notes(study->sink, notes);
+        if (!folder || !(store = gg_store_open(study->options.folder, error)))
+            return false;
     }
     /* Each fork costs in proportion to the memory in use. */
     g_clear_pointer(&manifest, json_decref);
@@ -178,9 +182,9 @@ bool gg_study_run(const gg_study *study, gg_error *error) {
 
     g_autoptr(gg_summary) summary = gg_summary_new(validation->plan->runs);
     /* SimGrid's options ask for logs or traces, which a stored run would not give. */
-    runner all = {.batch = {study, validation, folder, inputs_state},
+    runner all = {.batch = {study, validation, folder, store, inputs_state},
                   .summary = summary,
                   .afresh = !folder || study->options.single || study->simgrid->len > 0,
                   .error = error};
-    return run_all(&all) && (!folder || gg_summary_conclude(summary, study, folder, error));
+    return run_all(&all) && (!folder || gg_study_conclude(study, folder, summary, error));
 }

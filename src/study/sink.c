@@ -19,6 +19,14 @@ void gg_sink_note(gg_sink *sink, const char *format, ...) {
     gg_sink_emit(sink, GG_NOTICE_NOTE, GG_NO_RUN, NULL, note, strlen(note));
 }
 
+void gg_sink_notes(gg_sink *sink, GString *lines) {
+    g_auto(GStrv) notes = g_strsplit(lines->str, "\n", -1);
+    for (char **note = notes; *note; note++)
+        if (**note)
+            gg_sink_note(sink, "%s", *note);
+    g_string_truncate(lines, 0);
+}
+
 bool gg_sink_progress(gg_sink *sink, gg_progress progress) {
     gg_sink_emit(sink, GG_NOTICE_PROGRESS, GG_NO_RUN, NULL, &progress, sizeof progress);
     return !sink->cancelled;

@@ -2,12 +2,9 @@
 #ifndef GG_STUDY_STUDY_H
 #define GG_STUDY_STUDY_H
 
-#include <jansson.h>
-
 #include "gossipgrid/settings.h"
+#include "store/manifest.h"
 #include "study/sink.h"
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 
 typedef struct gg_study {
     const gg_node *root;

@@ -7,8 +7,9 @@
 #include "base/node.h"
 #include "base/units.h"
 #include "sim/simulate.h"
+#include "store/disk.h"
+#include "store/summary.h"
 #include "study/simgrid.h"
-#include "study/summary.h"
 
 enum { SEND_EVERY_US = 50000, SEND_EVERY_SAMPLES = 256 };
 
@@ -75,7 +76,7 @@ static bool store(const gg_batch *batch, int run, const char *draft, const gg_ou
         if (!draft)
             gg_wire_pack(stream, GG_WORKER_FILE, run, (const char *[]){file->name, NULL}, file->text->str,
                          file->text->len);
-        else if (!gg_file_write(draft, file->name, file->text->str, file->text->len, error))
+        else if (!gg_disk_write(draft, file->name, file->text->str, file->text->len, error))
             return false;
     }
     if (draft && !gg_folder_publish(batch->folder, draft, run, error))
@@ -104,8 +105,8 @@ static uint64_t seed_of(const gg_plan *plan, int run) {
 
 void gg_worker_fail(const gg_batch *batch, int run, const char *cause, GString *stream) {
     /* An earlier attempt's result is worth more than this one's failure. */
-    g_autoptr(json_t) earlier = batch->folder ? gg_run_read(batch->study->options.folder, run) : NULL;
-    if (earlier && !gg_run_failed(earlier)) {
+    g_autoptr(json_t) earlier = batch->folder ? gg_store_result(batch->store, run, &(gg_error){0}) : NULL;
+    if (earlier && !gg_result_failed(earlier)) {
         gg_wire_pack(stream, GG_WORKER_ENDED, run, (const char *[]){"failed", cause, NULL}, NULL, 0);
         return;
     }

@@ -3,7 +3,7 @@
 #define GG_STUDY_WORKER_H
 
 #include "base/output.h"
-#include "study/folder.h"
+#include "store/folder.h"
 #include "study/validation.h"
 
 /* The kinds of the frames that a worker sends to its study, each with its data. */
@@ -21,6 +21,7 @@ typedef struct gg_batch {
     const gg_study *study;
     const gg_validation *validation;
     const gg_folder *folder; /* NULL when the files go to the sink */
+    const gg_store *store;   /* that folder's runs */
     const char *inputs_state;
     bool one_run; /* the command does only one */
 } gg_batch;

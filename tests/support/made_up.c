@@ -44,14 +44,16 @@ void made_up_run(int run, const char *status, double time_s, const char *changes
 
 const char *summary_text(void) {
     gg_error error = {0};
-    char *text = gg_report_summary(scratch_folder(), 0, &error);
+    g_autoptr(gg_store) folder = gg_store_open(scratch_folder(), &error);
+    char *text = folder ? gg_report_summary(folder, 0, &error) : NULL;
     return text ? gg_arena_keep(test_arena, text, g_free) : TEXT("refused with %d: %s", error.code, error.message);
 }
 
 const char *report_notes(void) {
     gg_error error = {0};
     g_autoptr(GString) notes = g_string_new(NULL);
-    bool written = gg_report_write(scratch_folder(), 2, notes, &error);
+    g_autoptr(gg_store) folder = gg_store_open(scratch_folder(), &error);
+    bool written = folder && gg_report_write(folder, scratch_folder(), 2, notes, &error);
     return written ? TEXT("%s", notes->str) : TEXT("refused with %d: %s", error.code, error.message);
 }
 

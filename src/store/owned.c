@@ -1,4 +1,4 @@
-#include "report/publish.h"
+#include "store/owned.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>
@@ -45,7 +45,7 @@ static void remove_stale(gg_arena *arena, const char *folder, const char *old, c
     }
 }
 
-bool gg_publish_figures(const char *dir, const GArray *files, GString *notes, gg_error *error) {
+bool gg_owned_put_figures(const char *dir, const GArray *files, GString *notes, gg_error *error) {
     g_autoptr(gg_arena) arena = gg_arena_new();
     const char *folder = gg_arena_printf(arena, "%s/figures", dir);
     const char *manifest = gg_arena_printf(arena, "%s/" MANIFEST, folder);
@@ -77,7 +77,8 @@ bool gg_publish_figures(const char *dir, const GArray *files, GString *notes, gg
     return write_whole(manifest, current->str, current->len, error);
 }
 
-bool gg_publish_page(const char *dir, const GString *page, gg_error *error) {
+bool gg_owned_put_page(const char *dir, const GString *page, GString *notes, gg_error *error) {
+    (void)notes;
     g_autofree char *path = g_build_filename(dir, "report.html", NULL), *present = NULL;
     if (g_file_get_contents(path, &present, NULL, NULL) && *present && !strstr(present, PAGE_MARK))
         return gg_fail_in(error, path, 0, 0, "was not written by gossipgrid; move it away to get the report");

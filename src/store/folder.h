@@ -1,21 +1,15 @@
 /* A result folder that several commands may use at once. Whatever has its final name there is whole. */
-#ifndef GG_STUDY_FOLDER_H
-#define GG_STUDY_FOLDER_H
+#ifndef GG_STORE_FOLDER_H
+#define GG_STORE_FOLDER_H
 
-#include "study/study.h"
-
-enum { GG_FOLDER_FORMAT = 1 };
+#include "store/store.h"
 
 typedef struct gg_folder gg_folder;
 
-/* The study.json of a result folder, with its shape checked. */
-json_t *gg_manifest_read(const char *folder, gg_error *error);
-int gg_manifest_runs(const json_t *manifest);
-
-/* Makes options.folder the folder of the study with this study.json and scenario.yaml. Another study's results are
+/* Makes `path` the folder of the study with this study.json and scenario.yaml. Another study's results are
  * moved to previous/, unless one of the `inputs` (paths) is among them. Files that are not ours are left alone. */
-gg_folder *gg_folder_open(const gg_study *study, const json_t *manifest, const char *yaml, const GPtrArray *inputs,
-                          gg_error *error);
+gg_folder *gg_folder_open(const char *path, const json_t *manifest, const char *yaml, const GPtrArray *inputs,
+                          bool replace, GString *notes, gg_error *error);
 /* Opens the folder for the study that it holds. */
 gg_folder *gg_folder_reopen(const char *path, gg_error *error);
 void gg_folder_close(gg_folder *folder);
@@ -30,12 +24,5 @@ bool gg_folder_put(const gg_folder *folder, const char *name, const char *text, 
 /* A run's files are written into a draft, which is a new folder, and then published together. */
 char *gg_folder_draft(const gg_folder *folder, int run, gg_error *error);
 bool gg_folder_publish(const gg_folder *folder, const char *draft, int run, gg_error *error);
-
-/* The result.json of a run in the result folder at `path`; NULL if it is missing or damaged. */
-json_t *gg_run_read(const char *path, int run);
-bool gg_run_failed(const json_t *result);
-
-/* Writes a file in place, so it is for drafts. */
-bool gg_file_write(const char *folder, const char *name, const char *text, size_t length, gg_error *error);
 
 #endif

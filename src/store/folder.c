@@ -1,14 +1,15 @@
-#include "study/folder.h"
+#include "store/folder.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
 #include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "base/arena.h"
 #include "base/error.h"
-#include "base/limits.h"
+#include "store/disk.h"
 
 #define MANIFEST "study.json"
 #define RESULT "result.json"
@@ -30,26 +31,6 @@ static const char *inside(const gg_folder *folder, const char *name) {
     return gg_arena_printf(folder->arena, "%s/%s", folder->path, name);
 }
 
-static bool exists(const char *path) {
-    struct stat status;
-    return lstat(path, &status) == 0;
-}
-
-static bool cannot(const char *verb, const char *path, gg_error *error) {
-    bool full = errno == ENOSPC || errno == EDQUOT || errno == EFBIG;
-    return gg_fail(error, GG_FAILURE, "cannot %s %s: %s%s", verb, path, g_strerror(errno),
-                   full ? "; make room, and the same command will finish what is missing" : "");
-}
-
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place) {
-    (void)status, (void)type, (void)place;
-    return remove(path);
-}
-
-static bool remove_tree(const char *path) {
-    return nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS | FTW_MOUNT) == 0 || errno == ENOENT;
-}
-
 /* These locks belong to the process, so they end with it however it dies. They also work over NFS. */
 static bool lock(const gg_folder *folder, int byte, short type, int command) {
     struct flock range = {.l_type = type, .l_whence = SEEK_SET, .l_start = byte, .l_len = 1};
@@ -61,63 +42,24 @@ static bool lock(const gg_folder *folder, int byte, short type, int command) {
 }
 
 bool gg_folder_hold(gg_folder *folder, gg_error *error) {
-    return lock(folder, TURN, F_WRLCK, F_SETLKW) || cannot("lock", folder->shown, error);
-}
-
-bool gg_file_write(const char *folder, const char *name, const char *text, size_t length, gg_error *error) {
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-    FILE *file = fopen(path, "wbe");
-    if (!file)
-        return cannot("write", path, error);
-    bool written = fwrite(text, 1, length, file) == length || cannot("write", path, error);
-    return (fclose(file) == 0 || cannot("write", path, error)) && written;
+    return lock(folder, TURN, F_WRLCK, F_SETLKW) || gg_disk_fail("lock", folder->shown, error);
 }
 
 bool gg_folder_put(const gg_folder *folder, const char *name, const char *text, size_t length, gg_error *error) {
     g_autofree char *draft = g_build_filename(folder->drafts, name, NULL);
-    return gg_file_write(folder->drafts, name, text, length, error) &&
-           (rename(draft, inside(folder, name)) == 0 || cannot("write", inside(folder, name), error));
-}
-
-static bool is_sound(const json_t *manifest) {
-    int runs, repeats;
-    const char *fingerprint;
-    json_t *swept, *cells;
-    return json_unpack((json_t *)manifest, "{si si ss so so}", "runs", &runs, "repeats", &repeats, "fingerprint",
-                       &fingerprint, "swept", &swept, "cells", &cells) == 0 &&
-           runs > 0 && runs <= GG_MAX_RUNS && repeats > 0 && json_array_size(cells) * (size_t)repeats == (size_t)runs;
-}
-
-json_t *gg_manifest_read(const char *folder, gg_error *error) {
-    g_autofree char *path = g_build_filename(folder, MANIFEST, NULL);
-    g_autoptr(json_t) manifest = json_load_file(path, 0, NULL);
-    json_int_t format = json_integer_value(json_object_get(manifest, "format"));
-    if (!exists(path))
-        gg_fail_in(error, folder, 0, 0, "is not a result folder: it has no " MANIFEST);
-    else if (format > GG_FOLDER_FORMAT && json_object_get(manifest, "gossipgrid"))
-        gg_fail_in(error, path, 0, 0,
-                   "has format %lld, but gossipgrid " GG_VERSION " knows only %d; use a newer version",
-                   (long long)format, GG_FOLDER_FORMAT);
-    else if (format != GG_FOLDER_FORMAT || !is_sound(manifest))
-        gg_fail_in(error, path, 0, 0, "is damaged, or was not written by gossipgrid; choose another folder");
-    else
-        return g_steal_pointer(&manifest);
-    return NULL;
-}
-
-int gg_manifest_runs(const json_t *manifest) {
-    return (int)json_integer_value(json_object_get(manifest, "runs"));
+    return gg_disk_write(folder->drafts, name, text, length, error) &&
+           (rename(draft, inside(folder, name)) == 0 || gg_disk_fail("write", inside(folder, name), error));
 }
 
 /* The manifest of the study in the folder, if any. Refuses a folder where our names are taken by others' files. */
-static bool read_tenant(const gg_folder *folder, json_t **tenant, gg_error *error) {
+static bool read_present(const gg_folder *folder, gg_manifest **present, gg_error *error) {
     for (size_t i = 0; i < G_N_ELEMENTS(own_names); i++)
-        if (exists(inside(folder, own_names[i])) && !exists(inside(folder, MANIFEST)))
+        if (gg_disk_exists(inside(folder, own_names[i])) && !gg_disk_exists(inside(folder, MANIFEST)))
             return gg_fail_in(
                 error, folder->shown, 0, 0,
                 "holds a %s that gossipgrid did not write, and it would be overwritten; choose another folder",
                 own_names[i]);
-    return !exists(inside(folder, MANIFEST)) || (*tenant = gg_manifest_read(folder->shown, error));
+    return !gg_disk_exists(inside(folder, MANIFEST)) || (*present = gg_manifest_read(folder->shown, error));
 }
 
 static gg_folder *new_folder(const char *path) {
@@ -132,26 +74,26 @@ static gg_folder *new_folder(const char *path) {
 /* Takes the turn, and the folder's whole use if `alone` turns out true. */
 static bool enter(gg_folder *folder, bool *alone, gg_error *error) {
     if (g_mkdir_with_parents(folder->path, 0777) != 0)
-        return cannot("create", folder->shown, error);
+        return gg_disk_fail("create", folder->shown, error);
     folder->lock = open(inside(folder, ".lock"), O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0666);
     if (folder->lock < 0)
-        return cannot("write in", folder->shown, error);
+        return gg_disk_fail("write in", folder->shown, error);
     if (!gg_folder_hold(folder, error))
         return false;
     const char *unfinished = inside(folder, ".gossipgrid-drafts");
     *alone = lock(folder, USE, F_WRLCK, F_SETLK);
     if (*alone)
-        remove_tree(unfinished);
+        gg_disk_remove_tree(unfinished);
     char *drafts = gg_arena_printf(folder->arena, "%s/XXXXXX", unfinished);
     if (g_mkdir_with_parents(unfinished, 0777) != 0 || !g_mkdtemp_full(drafts, 0777))
-        return cannot("write in", folder->shown, error);
+        return gg_disk_fail("write in", folder->shown, error);
     folder->drafts = drafts;
     return true;
 }
 
 static bool share(const gg_folder *folder, gg_error *error) {
     return (lock(folder, USE, F_RDLCK, F_SETLK) && lock(folder, TURN, F_UNLCK, F_SETLK)) ||
-           cannot("lock", folder->shown, error);
+           gg_disk_fail("lock", folder->shown, error);
 }
 
 static bool spares_inputs(const gg_folder *folder, const GPtrArray *inputs, gg_error *error) {
@@ -169,36 +111,37 @@ static bool spares_inputs(const gg_folder *folder, const GPtrArray *inputs, gg_e
 }
 
 /* The first of previous/1, previous/2, ... that has room. An interrupted move goes on in the same one. */
-static const char *free_shelf(const gg_folder *folder) {
+static const char *next_previous(const gg_folder *folder) {
     for (int number = 1;; number++) {
-        const char *shelf = gg_arena_printf(folder->arena, "previous/%d", number);
+        const char *previous = gg_arena_printf(folder->arena, "previous/%d", number);
         bool taken = false;
         for (size_t i = 0; i < G_N_ELEMENTS(own_names); i++)
-            taken |= exists(inside(folder, own_names[i])) &&
-                     exists(gg_arena_printf(folder->arena, "%s/%s/%s", folder->path, shelf, own_names[i]));
+            taken |= gg_disk_exists(inside(folder, own_names[i])) &&
+                     gg_disk_exists(gg_arena_printf(folder->arena, "%s/%s/%s", folder->path, previous, own_names[i]));
         if (!taken)
-            return shelf;
+            return previous;
     }
 }
 
-static bool evict(const gg_folder *folder, const gg_study *study, gg_error *error) {
-    bool keep = !study->options.replace;
-    const char *shelf = free_shelf(folder);
-    const char *target = keep ? inside(folder, shelf) : gg_arena_printf(folder->arena, "%s/replaced", folder->drafts);
+static bool set_aside(const gg_folder *folder, bool replace, GString *notes, gg_error *error) {
+    bool keep = !replace;
+    const char *previous = next_previous(folder);
+    const char *target =
+        keep ? inside(folder, previous) : gg_arena_printf(folder->arena, "%s/replaced", folder->drafts);
     if (g_mkdir_with_parents(target, 0777) != 0)
-        return cannot("create", target, error);
+        return gg_disk_fail("create", target, error);
     for (size_t i = 0; i < G_N_ELEMENTS(own_names); i++)
         if (rename(inside(folder, own_names[i]), gg_arena_printf(folder->arena, "%s/%s", target, own_names[i])) != 0 &&
             errno != ENOENT)
-            return cannot("move", inside(folder, own_names[i]), error);
+            return gg_disk_fail("move", inside(folder, own_names[i]), error);
     if (keep)
-        gg_sink_note(study->sink, "%s held the results of other settings, inputs or code; they are now in %s/%s",
-                     folder->shown, folder->shown, shelf);
-    return keep || remove_tree(target) || cannot("delete", target, error);
+        g_string_append_printf(notes, "%s held the results of other settings, inputs or code; they are now in %s/%s\n",
+                               folder->shown, folder->shown, previous);
+    return keep || gg_disk_remove_tree(target) || gg_disk_fail("delete", target, error);
 }
 
 /* A scenario.yaml that the user has edited is kept under another name. */
-static bool put_scenario(const gg_folder *folder, const char *yaml, gg_sink *sink, gg_error *error) {
+static bool put_scenario(const gg_folder *folder, const char *yaml, GString *notes, gg_error *error) {
     g_autofree char *present = NULL;
     const char *path = inside(folder, "scenario.yaml");
     if (g_file_get_contents(path, &present, NULL, NULL) && strcmp(present, yaml) == 0)
@@ -207,8 +150,9 @@ static bool put_scenario(const gg_folder *folder, const char *yaml, gg_sink *sin
         g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, present, -1);
         const char *name = gg_arena_printf(folder->arena, "previous/scenario-%.12s.yaml", digest);
         if (g_mkdir_with_parents(inside(folder, "previous"), 0777) != 0 || rename(path, inside(folder, name)) != 0)
-            return cannot("move", path, error);
-        gg_sink_note(sink, "%s/scenario.yaml differed from this study's, and is now %s", folder->shown, name);
+            return gg_disk_fail("move", path, error);
+        g_string_append_printf(notes, "%s/scenario.yaml differed from this study's, and is now %s\n", folder->shown,
+                               name);
     }
     return gg_folder_put(folder, "scenario.yaml", yaml, strlen(yaml), error);
 }
@@ -219,44 +163,47 @@ static bool put_manifest(const gg_folder *folder, const json_t *manifest, gg_err
     return gg_folder_put(folder, MANIFEST, text, strlen(text), error);
 }
 
-gg_folder *gg_folder_open(const gg_study *study, const json_t *manifest, const char *yaml, const GPtrArray *inputs,
-                          gg_error *error) {
-    g_autoptr(gg_folder) folder = new_folder(study->options.folder);
-    g_autoptr(json_t) tenant = NULL;
+gg_folder *gg_folder_open(const char *path, const json_t *manifest, const char *yaml, const GPtrArray *inputs,
+                          bool replace, GString *notes, gg_error *error) {
+    g_autoptr(gg_folder) folder = new_folder(path);
+    g_autoptr(gg_manifest) present = NULL;
     bool alone = false;
-    if (!*folder->shown || (exists(folder->path) && !g_file_test(folder->path, G_FILE_TEST_IS_DIR))) {
+    if (!*folder->shown || (gg_disk_exists(folder->path) && !g_file_test(folder->path, G_FILE_TEST_IS_DIR))) {
         gg_fail(error, GG_BAD_INPUT, "\"%s\" is not a folder; choose another name for the results", folder->shown);
         return NULL;
     }
     /* A folder that we have never used is examined first, so that a refusal leaves no trace in it. */
-    if (!exists(inside(folder, ".lock")) && !read_tenant(folder, &tenant, error))
+    if (!gg_disk_exists(inside(folder, ".lock")) && !read_present(folder, &present, error))
         return NULL;
-    g_clear_pointer(&tenant, json_decref);
-    if (!enter(folder, &alone, error) || !read_tenant(folder, &tenant, error))
+    g_clear_pointer(&present, gg_manifest_free);
+    if (!enter(folder, &alone, error) || !read_present(folder, &present, error))
         return NULL;
-    bool same = json_equal(json_object_get(tenant, "fingerprint"), json_object_get(manifest, "fingerprint")) &&
-                json_equal(json_object_get(tenant, "build"), json_object_get(manifest, "build"));
+    bool same =
+        json_equal(json_object_get(present ? present->json : NULL, "fingerprint"),
+                   json_object_get(manifest, "fingerprint")) &&
+        json_equal(json_object_get(present ? present->json : NULL, "build"), json_object_get(manifest, "build"));
     if (!same && !alone) {
         gg_fail(error, GG_FAILURE, "another command is running a different study in %s; wait, or choose another folder",
                 folder->shown);
         return NULL;
     }
-    if (tenant && !same && !(spares_inputs(folder, inputs, error) && evict(folder, study, error)))
+    if (present && !same && !(spares_inputs(folder, inputs, error) && set_aside(folder, replace, notes, error)))
         return NULL;
-    bool ready = (same || put_manifest(folder, manifest, error)) && put_scenario(folder, yaml, study->sink, error) &&
-                 (g_mkdir_with_parents(inside(folder, "runs"), 0777) == 0 || cannot("write in", folder->shown, error));
+    bool ready =
+        (same || put_manifest(folder, manifest, error)) && put_scenario(folder, yaml, notes, error) &&
+        (g_mkdir_with_parents(inside(folder, "runs"), 0777) == 0 || gg_disk_fail("write in", folder->shown, error));
     return ready && share(folder, error) ? g_steal_pointer(&folder) : NULL;
 }
 
 gg_folder *gg_folder_reopen(const char *path, gg_error *error) {
-    g_autoptr(json_t) manifest = gg_manifest_read(path, error);
+    g_autoptr(gg_manifest) manifest = gg_manifest_read(path, error);
     g_autoptr(gg_folder) folder = new_folder(path);
     return manifest && enter(folder, &(bool){false}, error) && share(folder, error) ? g_steal_pointer(&folder) : NULL;
 }
 
 void gg_folder_close(gg_folder *folder) {
     if (folder->drafts && gg_folder_hold(folder, &(gg_error){0})) {
-        remove_tree(folder->drafts);
+        gg_disk_remove_tree(folder->drafts);
         rmdir(inside(folder, ".gossipgrid-drafts"));
     }
     if (folder->lock >= 0)
@@ -266,16 +213,16 @@ void gg_folder_close(gg_folder *folder) {
 
 char *gg_folder_draft(const gg_folder *folder, int run, gg_error *error) {
     g_autofree char *draft = g_strdup_printf("%s/%d", folder->drafts, run);
-    if (mkdir(draft, 0777) == 0 || (errno == EEXIST && remove_tree(draft) && mkdir(draft, 0777) == 0))
+    if (mkdir(draft, 0777) == 0 || (errno == EEXIST && gg_disk_remove_tree(draft) && mkdir(draft, 0777) == 0))
         return g_steal_pointer(&draft);
-    cannot("write in", folder->shown, error);
+    gg_disk_fail("write in", folder->shown, error);
     return NULL;
 }
 
 static bool move_file(const char *draft, const char *target, const char *name, gg_error *error) {
     g_autofree char *from = g_build_filename(draft, name, NULL);
     g_autofree char *to = g_build_filename(target, name, NULL);
-    return rename(from, to) == 0 || cannot("write", to, error);
+    return rename(from, to) == 0 || gg_disk_fail("write", to, error);
 }
 
 bool gg_folder_publish(const gg_folder *folder, const char *draft, int run, gg_error *error) {
@@ -284,23 +231,10 @@ bool gg_folder_publish(const gg_folder *folder, const char *draft, int run, gg_e
         return true;
     g_autoptr(GDir) files = errno == ENOTEMPTY || errno == EEXIST ? g_dir_open(draft, 0, NULL) : NULL;
     if (!files)
-        return cannot("write", target, error);
+        return gg_disk_fail("write", target, error);
     /* The run is done again. Its folder may hold the user's files too, so ours move in one by one, the result last. */
     for (const char *name; (name = g_dir_read_name(files));)
         if (strcmp(name, RESULT) != 0 && !move_file(draft, target, name, error))
             return false;
     return move_file(draft, target, RESULT, error);
-}
-
-json_t *gg_run_read(const char *path, int run) {
-    g_autofree char *file = g_strdup_printf("%s/runs/%d/" RESULT, path, run);
-    g_autofree char *text = NULL;
-    g_autoptr(json_t) result = g_file_get_contents(file, &text, NULL, NULL) ? json_loads(text, 0, NULL) : NULL;
-    bool whole =
-        json_is_string(json_object_get(result, "status")) && json_integer_value(json_object_get(result, "run")) == run;
-    return whole ? g_steal_pointer(&result) : NULL;
-}
-
-bool gg_run_failed(const json_t *result) {
-    return g_strcmp0(json_string_value(json_object_get(result, "status")), "failed") == 0;
 }

@@ -1,4 +1,4 @@
-#include "study/summary.h"
+#include "store/summary.h"
 
 #include <errno.h>
 #include <math.h>
@@ -7,8 +7,7 @@
 
 #include "base/error.h"
 #include "base/output.h"
-#include "process/pool.h"
-#include "report/report.h"
+#include "process/wire.h"
 
 /* The names of a row's fields. Most rows share one. */
 typedef struct {
@@ -87,9 +86,16 @@ void gg_summary_add_row(gg_summary *summary, int run, const char *packed, size_t
     summary->spooled += size;
 }
 
-static void add_result(gg_summary *summary, int run, const json_t *result) {
-    g_autoptr(GString) packed = gg_row_pack(result);
-    gg_summary_add_row(summary, run, packed->str, packed->len);
+int gg_summary_complete(gg_summary *summary, const gg_store *store) {
+    int missing = 0;
+    for (int run = 0; run < summary->runs; run++) {
+        g_autoptr(json_t) result = summary->rows[run].shape ? NULL : gg_store_result(store, run, &(gg_error){0});
+        g_autoptr(GString) packed = result ? gg_row_pack(result) : NULL;
+        if (packed)
+            gg_summary_add_row(summary, run, packed->str, packed->len);
+        missing += !summary->rows[run].shape;
+    }
+    return missing;
 }
 
 static int column_of(GPtrArray *columns, const char *name) {
@@ -119,34 +125,17 @@ static GPtrArray *place_facts(const gg_summary *summary) {
 }
 
 /* The swept keys, then "variant" and the tuned keys if there are variants. */
-static GPtrArray *place_settings(const json_t *manifest) {
+static GPtrArray *place_settings(const gg_manifest *manifest) {
     GPtrArray *settings = g_ptr_array_new();
-    size_t i;
-    const char *key;
-    json_t *item, *value;
-    json_array_foreach(json_object_get(manifest, "swept"), i, item) {
-        g_ptr_array_add(settings, (void *)(json_string_value(json_object_get(item, "key")) ?: ""));
-    }
-    json_array_foreach(json_object_get(manifest, "cells"), i, item) {
-        if (json_is_string(json_object_get(item, "variant")))
+    for (int a = 0; a < manifest->axis_count; a++)
+        g_ptr_array_add(settings, (void *)manifest->axes[a].key);
+    for (const gg_manifest_cell *cell = manifest->cells; cell < manifest->cells + manifest->cell_count; cell++) {
+        if (cell->variant)
             column_of(settings, "variant");
-        json_object_foreach(json_object_get(item, "tuned"), key, value) {
-            column_of(settings, key);
-        }
+        for (int i = 0; i < cell->tuned_count; i++)
+            column_of(settings, cell->tuned_keys[i]);
     }
     return settings;
-}
-
-const char *gg_manifest_setting(const json_t *manifest, int run, const char *key) {
-    json_int_t repeats = json_integer_value(json_object_get(manifest, "repeats"));
-    const json_t *cell = json_array_get(json_object_get(manifest, "cells"), (size_t)(run / MAX(repeats, 1)));
-    size_t i;
-    json_t *axis;
-    json_array_foreach(json_object_get(manifest, "swept"), i, axis) {
-        if (g_strcmp0(json_string_value(json_object_get(axis, "key")), key) == 0)
-            return json_string_value(json_array_get(json_object_get(cell, "values"), i));
-    }
-    return json_string_value(json_object_get(strcmp(key, "variant") == 0 ? cell : json_object_get(cell, "tuned"), key));
 }
 
 /* No two columns share a name: a swept `seed` is sweep.seed, and the fact beside a swept `algorithm` is
@@ -162,7 +151,7 @@ static void write_header(GString *csv, GPtrArray *settings, const GPtrArray *fac
     }
 }
 
-static GString *text_of(const gg_summary *summary, const json_t *manifest, const char *spooled) {
+static GString *text_of(const gg_summary *summary, const gg_manifest *manifest, const char *spooled) {
     g_autoptr(GPtrArray) settings = place_settings(manifest);
     g_autoptr(GPtrArray) facts = place_facts(summary);
     const char **fields = g_new(const char *, facts->len);
@@ -186,39 +175,10 @@ static GString *text_of(const gg_summary *summary, const json_t *manifest, const
     return csv;
 }
 
-static bool draw(const gg_study *study, gg_error *error) {
-    gg_sink_progress(study->sink, (gg_progress){.stage = GG_STAGE_REPORTING});
-    g_autoptr(GString) notes = g_string_new(NULL);
-    bool drawn = study->sink->cancelled ||
-                 gg_report_write(study->options.folder, gg_pool_jobs(study->options.jobs), notes, error);
-    g_auto(GStrv) lines = g_strsplit(notes->str, "\n", -1);
-    for (char **line = lines; *line; line++)
-        if (**line)
-            gg_sink_note(study->sink, "%s", *line);
-    return drawn;
-}
-
-bool gg_summary_conclude(gg_summary *summary, const gg_study *study, gg_folder *folder, gg_error *error) {
-    g_autoptr(json_t) manifest = gg_folder_hold(folder, error) ? gg_manifest_read(study->options.folder, error) : NULL;
-    if (!manifest)
-        return false;
-    int missing = 0;
-    for (int run = 0; run < summary->runs; run++) {
-        g_autoptr(json_t) result = summary->rows[run].shape ? NULL : gg_run_read(study->options.folder, run);
-        if (result)
-            add_result(summary, run, result);
-        missing += !summary->rows[run].shape;
-    }
+GString *gg_summary_text(const gg_summary *summary, const gg_manifest *manifest, gg_error *error) {
     g_autoptr(GMappedFile) spool = g_mapped_file_new_from_fd(summary->spool, FALSE, NULL);
-    if (!spool || summary->spool_errno)
-        return gg_fail(error, GG_FAILURE, "cannot gather the rows of summary.csv: %s",
-                       g_strerror(summary->spool_errno ?: errno));
-    g_autoptr(GString) csv = text_of(summary, manifest, g_mapped_file_get_contents(spool));
-    if (!gg_folder_put(folder, "summary.csv", csv->str, csv->len, error))
-        return false;
-    if (missing && !study->sink->cancelled && !study->options.single)
-        gg_sink_note(study->sink, "%s still lacks %d of the study's %d runs", study->options.folder, missing,
-                     summary->runs);
-    bool early = missing == summary->runs || (missing && study->options.shards > 1);
-    return study->options.no_report || study->sink->cancelled || early || draw(study, error);
+    if (spool && !summary->spool_errno)
+        return text_of(summary, manifest, g_mapped_file_get_contents(spool));
+    gg_fail(error, GG_FAILURE, "cannot gather the rows of summary.csv: %s", g_strerror(summary->spool_errno ?: errno));
+    return NULL;
 }

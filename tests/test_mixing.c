@@ -1,4 +1,5 @@
 /* Mixing rules, their spectra and their stationary weights. */
+#include "graph/rounds.h"
 #include "math/dense.h"
 #include "support/graphs.h"
 
@@ -8,8 +9,13 @@ static double *dense_round(test_graph graph, int64_t number) {
     const gg_graph *arcs = &graph.topology->graph;
     int n = arcs->nodes;
     double *w = NEW(double, n *n), *row = NEW(double, n);
+    gg_rounds *rounds = graph.topology->changes ? gg_rounds_new(test_arena, graph.topology, graph.weights) : NULL;
+    bool *send = NEW(bool, n), *expected = NEW(bool, n);
     for (int i = 0; i < n; i++) {
-        w[i * n + i] = gg_weights_at_round(graph.weights, i, number, row);
+        const gg_mixing *mixing = &graph.weights->mixing;
+        for (int arc = arcs->in_start[i]; arc < arcs->in_start[i + 1]; arc++)
+            row[arc - arcs->in_start[i]] = rounds ? 0 : mixing->arc[arc];
+        w[i * n + i] = rounds ? gg_rounds_enter(rounds, i, number, send, expected, row) : mixing->self[i];
         for (int arc = arcs->in_start[i]; arc < arcs->in_start[i + 1]; arc++)
             w[i * n + arcs->in_from[arc]] = row[arc - arcs->in_start[i]];
     }

@@ -1,5 +1,6 @@
 /* Generated and listed graphs, their measures, and graphs that change with time. */
 #include "graph/arcs.h"
+#include "graph/rounds.h"
 #include "math/dense.h"
 #include "support/graphs.h"
 
@@ -170,8 +171,9 @@ TEST(bad_graphs_are_refused_with_the_cause) {
 static bool *arcs_in_round(const gg_topology *topology, int64_t number) {
     const gg_graph *graph = &topology->graph;
     bool *send = NEW(bool, graph->arcs), *expected = NEW(bool, graph->arcs), agree = true;
+    gg_rounds *rounds = gg_rounds_new(test_arena, topology, NULL);
     for (int i = 0; i < graph->nodes; i++)
-        gg_topology_at_round(topology, i, number, send + graph->out_start[i], expected + graph->in_start[i]);
+        gg_rounds_enter(rounds, i, number, send + graph->out_start[i], expected + graph->in_start[i], NULL);
     for (int k = 0; k < graph->arcs; k++)
         agree &= send[k] == expected[graph->out_arc[k]];
     CHECK(agree);
@@ -189,6 +191,28 @@ TEST(periodic_graphs_take_their_turns) {
         used = arcs_in_round(shifts, number);
         for (int hop = 1; hop <= 4; hop *= 2)
             CHECK(used[gg_graph_arc(&shifts->graph, 3, (3 + hop) % 6)] == (hop == 1 << (number - 1) % 3));
+    }
+}
+
+/* A node that is asked first draws for itself, and later ones read a table of the whole round. */
+TEST(random_peers_do_not_depend_on_the_order_of_asking) {
+    const char *const graphs[] = {"exchange: push", "exchange: pair", "exchange: push, among: erdos-renyi, p: 0.3",
+                                  "exchange: pair, among: erdos-renyi, p: 0.3"};
+    for (size_t k = 0; k < G_N_ELEMENTS(graphs); k++) {
+        const gg_topology *topology = graph_of(TEXT("kind: random-peer, agents: 30, %s", graphs[k]), NULL).topology;
+        const gg_graph *graph = &topology->graph;
+        gg_rounds *rounds = gg_rounds_new(test_arena, topology, NULL);
+        bool *send = NEW(bool, graph->arcs), *expected = NEW(bool, graph->arcs), same = true;
+        for (int asked = 0; asked < 3000; asked++) {
+            const int node = asked * 7 % 30, number = 1 + asked / 30 + (node % 5 == 0 ? 3 * node : 0);
+            const int in = graph->in_start[node], out = graph->out_start[node];
+            bool sent[30] = {0}, heard[30] = {0};
+            gg_rounds_enter(rounds, node, number, send + out, expected + in, NULL);
+            gg_rounds_enter(gg_rounds_new(test_arena, topology, NULL), node, number, sent, heard, NULL);
+            same &= memcmp(sent, send + out, (size_t)(graph->out_start[node + 1] - out)) == 0 &&
+                    memcmp(heard, expected + in, (size_t)(graph->in_start[node + 1] - in)) == 0;
+        }
+        CHECK_THAT(same, "with %s", graphs[k]);
     }
 }
 

@@ -74,6 +74,9 @@ TEST(export_overwrites_a_changed_file_only_when_asked) {
     CHECK(!strcmp(stored_text("x/platform.xml"), "mine"));
     SUCCEED("export", "s.yaml", "-o", "x", "--replace");
     CHECK_CONTAINS(stored_text("x/platform.xml"), "<platform");
+    SUCCEED("export", "s.yaml", "-o", "x", "--replace", "--set", "topology.agents=5");
+    CHECK(!strcmp(COMMAND("ls", "x/previous").out, "platform-1.xml\n") &&
+          !strcmp(stored_text("x/previous/platform-1.xml"), "mine"));
 }
 
 TEST(list_shows_kinds_defaults_and_bounds) {
@@ -130,4 +133,23 @@ TEST(a_broken_plug_in_gets_a_message_that_names_the_cause) {
         CHECK_CONTAINS(REFUSED("list", "--plugin", trap_plugin("bad.so", cases[i][0])), cases[i][1]);
     CHECK_CONTAINS(REFUSED("list", "--plugin", scratch_file("mine.c", "int x;")), "cc -shared");
     CHECK_CONTAINS(REFUSED("list", "--plugin", "absent.so"), "no such plug-in");
+}
+
+TEST(a_run_that_outgrows_the_memory_says_so) {
+    if (SANITIZED) {
+        skip_test("a sanitised program cannot run under a limit on its address space");
+        return;
+    }
+    trap_plugin("trap.so", NULL);
+    scratch_file("gate", "");
+    scratch_file("s.yaml", TINY "problem: {kind: midpoint}\nalgorithm: {kind: trap, action: hoard}");
+    const char *command = BUILD_DIR "/gossipgrid";
+    test_command run =
+        COMMAND("prlimit", "--as=1200000000", command, "run", "s.yaml", "--plugin", "trap.so", "--no-report");
+    CHECK(run.status == 1);
+    CHECK_CONTAINS(stored_text("results/s/runs/0/result.json"), "ran out of memory");
+    scratch_file("data.yaml", "problem: {kind: least-squares, rows: 10000000}\nstop: {rounds: 1}");
+    run = COMMAND("prlimit", "--as=800000000", command, "run", "data.yaml");
+    CHECK(run.status == 1 || run.status == 2);
+    CHECK_CONTAINS(run.err, "of memory");
 }

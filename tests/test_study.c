@@ -28,8 +28,9 @@ TEST(results_do_not_depend_on_jobs_shards_or_the_resolved_scenario) {
 
     RUN("alone", "--run", "3");
     CHECK(same_files("one/runs/3", "alone/runs/3") && !is_there("alone/runs/2"));
-    RUN("other", "--run", "0", "--set", "seed=5");
-    CHECK_CONTAINS(REFUSED("merge", "b", "other", "-o", "mixed"), "holds another study");
+    RUN("other", "--run", "0", "--set", "network.loss=0.1");
+    CHECK_CONTAINS(REFUSED("merge", "b", "other", "-o", "mixed"),
+                   "holds another study than b: the settings changed (network.loss from 0 to 0.1");
     CHECK(!is_there("mixed"));
 }
 
@@ -73,9 +74,10 @@ TEST(an_edited_scenario_moves_old_results_aside_and_leaves_foreign_files) {
     CHECK(strcmp(stored_text("r/runs/0/trace.csv"), first) != 0);
     CHECK_CONTAINS(REFUSED("run", "s.yaml", "-o", "r", "--set", "topology={kind: file, path: r/runs/0/edges.csv}"),
                    "is an input");
-    RUN("r", "--replace");
-    CHECK(!strcmp(stored_text("r/runs/0/trace.csv"), first));
+    RUN("r", "--replace", "--set", "seed=3");
     CHECK(is_there("r/notes.txt") && is_there("r/previous/1/study.json") && !is_there("r/previous/2"));
+    CHECK_CONTAINS(RUN("r", "--replace").err, "already holds 1 of these 1");
+    CHECK(!strcmp(stored_text("r/runs/0/trace.csv"), first) && is_there("r/runs/0/plot.py") && !is_there("r/previous"));
 }
 
 TEST(results_of_another_build_are_not_reused) {
@@ -84,7 +86,7 @@ TEST(results_of_another_build_are_not_reused) {
     json_t *manifest = json_file(in_scratch("r/study.json"));
     CHECK(json_string_set(json_object_get(manifest, "build"), "another") == 0);
     json_dump_file(manifest, in_scratch("r/study.json"), 0);
-    CHECK_CONTAINS(RUN("r").err, "now in r/previous/1");
+    CHECK_CONTAINS(RUN("r").err, "r: the build of gossipgrid changed; the earlier results are now in r/previous/1");
 }
 
 TEST(a_folder_that_is_not_ours_is_left_untouched) {
@@ -111,7 +113,10 @@ TEST(a_failed_write_leaves_no_partial_run_and_is_finished_later) {
     CHECK(same_files("r", "clean"));
     scratch_file("r/runs/1/result.json", "{\"run\": 1, \"sta");
     CHECK_CONTAINS(RUN("r").err, "already holds 1 of these 2");
-    CHECK(same_files("r", "clean"));
+    CHECK(same_files("r/runs", "clean/runs") && is_there("r/previous/run-1/result-1.json"));
+    remove(in_scratch("r/runs/0/agents.csv"));
+    CHECK_CONTAINS(RUN("r").err, "already holds 1 of these 2");
+    CHECK(same_files("r/runs", "clean/runs"));
 }
 
 static void write_traps(const char *actions) {

@@ -84,10 +84,11 @@ static resolution resolution_of(const char *yaml) {
     g_autoptr(GPtrArray) none = g_ptr_array_new();
     gg_study study = {tree_of(yaml, &error), "s", none, none, .sink = &(gg_sink){keep_note, notes}};
     g_autoptr(gg_validation) validation = gg_study_validate(&study, &error);
-    gg_resolved resolved;
-    if (!validation || !gg_resolve(&study, validation, &resolved, &error))
+    const char *resolved = validation ? gg_resolve_scenario(validation, &error) : NULL;
+    g_autoptr(gg_manifest) manifest = resolved ? gg_resolve_manifest(&study, validation, false, &error) : NULL;
+    if (!manifest)
         abandon_test(__FILE__, __LINE__, TEXT("%s", error.message));
-    return (resolution){TEXT("%s", resolved.yaml), TEXT("%s", resolved.fingerprint), TEXT("%s", notes->str)};
+    return (resolution){TEXT("%s", resolved), TEXT("%s", manifest->fingerprint), TEXT("%s", notes->str)};
 }
 
 TEST(keys_that_no_run_uses_get_a_note) {

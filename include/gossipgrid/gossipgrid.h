@@ -86,8 +86,9 @@ typedef struct gg_options {
     bool single;        /* only the run numbered `run`, even if the folder has it */
     int run;
     bool no_report; /* leave out figures/ and report.html */
-    bool replace;   /* delete another study's results in the folder, instead of moving them to previous/ */
+    bool replace; /* delete our unchanged files of another study in the folder, instead of keeping them in previous/ */
     gg_observer observer;
+    bool pack; /* keep the runs in one file: every result, but most traces thinned and few other tables */
 } gg_options;
 
 typedef struct gg_results gg_results;
@@ -100,14 +101,22 @@ GG_API gg_facts *gg_check(const gg_scenario *scenario, const gg_options *options
 GG_API gg_results *gg_run(const gg_scenario *scenario, const gg_options *options, gg_error *error);
 
 /* Writes platform.xml, deployment.xml and topology.graphml of the first or the `single` run into options->folder.
- * Different files of these names are overwritten only with `replace`. */
+ * Different files of these names are replaced only with `replace`, and those of the user's then move to previous/. */
 GG_API bool gg_export(const gg_scenario *scenario, const gg_options *options, gg_error *error);
 
 /* Draws figures/ and report.html from the results in options->folder. */
 GG_API bool gg_report(const gg_options *options, gg_error *error);
 
-/* Copies the runs of one study from the NULL-terminated `folders` into options->folder. */
+/* Copies the runs of the NULL-terminated `folders` into options->folder. They are shards of one study, or studies that
+ * differ in their seeds, swept values or variants. */
 GG_API gg_results *gg_merge(const char *const *folders, const gg_options *options, gg_error *error);
+/* The same, with the plug-ins of a scenario. They are needed only where the studies differ in their cells. */
+GG_API gg_results *gg_merge_with(const gg_scenario *plugins, const char *const *folders, const gg_options *options,
+                                 gg_error *error);
+
+/* Sets the NULL-terminated `folders` side by side, as one study whose variants are the folders. With options->folder,
+ * it writes that study's summary.csv, figures/ and report.html there. */
+GG_API gg_results *gg_compare(const char *const *folders, const gg_options *options, gg_error *error);
 
 /* Every section's kinds and keys, under "entries", with those of the scenario's plug-ins. */
 GG_API gg_facts *gg_catalog(const gg_scenario *scenario, gg_error *error);

@@ -4,6 +4,7 @@
 #include "api/request.h"
 #include "api/results.h"
 #include "base/error.h"
+#include "study/study.h"
 
 static atomic_bool may_fork;
 
@@ -62,7 +63,7 @@ static bool ask(gg_request request, const gg_options *options, gg_store **store,
         request.options = *options;
     request.samples = request.options.observer.on_sample != NULL;
     bool needs_folder = request.verb == GG_EXPORT || request.verb == GG_REPORT || request.verb == GG_MERGE;
-    bool needs_scenario = request.verb != GG_REPORT && request.verb != GG_MERGE;
+    bool needs_scenario = request.verb != GG_REPORT && request.verb != GG_COMPARE;
     if ((needs_scenario && !gg_given(request.scenario, "the scenario", error)) ||
         (needs_folder && !gg_given(request.options.folder, "the folder", error)))
         return false;
@@ -114,11 +115,30 @@ bool gg_report(const gg_options *options, gg_error *error) {
     return ask((gg_request){GG_REPORT}, options, NULL, NULL, error);
 }
 
-gg_results *gg_merge(const char *const *folders, const gg_options *options, gg_error *error) {
-    GG_FRESH(error);
-    g_autoptr(GPtrArray) sources = g_ptr_array_new();
+static GPtrArray *array_of(const char *const *folders) {
+    GPtrArray *array = g_ptr_array_new();
     for (; folders && *folders; folders++)
-        g_ptr_array_add(sources, (void *)*folders);
-    bool merged = ask((gg_request){GG_MERGE, .sources = sources}, options, NULL, NULL, error);
+        g_ptr_array_add(array, (void *)*folders);
+    return array;
+}
+
+gg_results *gg_merge_with(const gg_scenario *plugins, const char *const *folders, const gg_options *options,
+                          gg_error *error) {
+    GG_FRESH(error);
+    g_autoptr(GPtrArray) sources = array_of(folders);
+    bool merged = ask((gg_request){GG_MERGE, .scenario = plugins, .sources = sources}, options, NULL, NULL, error);
     return merged && options ? gg_results_open(options->folder, error) : NULL;
+}
+
+gg_results *gg_merge(const char *const *folders, const gg_options *options, gg_error *error) {
+    g_autoptr(gg_scenario) empty = gg_scenario_parse("", NULL, error);
+    return gg_merge_with(empty, folders, options, error);
+}
+
+gg_results *gg_compare(const char *const *folders, const gg_options *options, gg_error *error) {
+    GG_FRESH(error);
+    g_autoptr(GPtrArray) sources = array_of(folders);
+    if (options && options->folder && !ask((gg_request){GG_COMPARE, .sources = sources}, options, NULL, NULL, error))
+        return NULL;
+    return gg_results_of_store(gg_comparison_open(sources, error));
 }

@@ -62,6 +62,25 @@ static bool refuse_name(const origin *from, const char *name) {
                       name);
 }
 
+/* "algorithm gossip" -> the path of the plug-in that provides it. */
+static GHashTable *providers;
+
+static char *provider_key(const char *section, const char *kind) {
+    g_autofree char *folded = g_ascii_strdown(kind, -1);
+    return g_strconcat(section, " ", folded, NULL);
+}
+
+static bool remember(const origin *from, const char *name) {
+    providers = providers ?: g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    g_hash_table_insert(providers, provider_key(from->what, name), g_strdup(from->path));
+    return true;
+}
+
+const char *gg_plugin_of(const char *section, const char *kind) {
+    g_autofree char *key = provider_key(section, kind);
+    return providers ? g_hash_table_lookup(providers, key) : NULL;
+}
+
 static bool add_algorithm(const origin *from, const void *member) {
     const gg_algorithm *algorithm = member;
     for (const gg_algorithm *const *known = gg_algorithms(); *known; known++)
@@ -72,7 +91,7 @@ static bool add_algorithm(const origin *from, const void *member) {
            require(from, name, algorithm->compute, "compute") &&
            require(from, name, !algorithm->measure || is_word(algorithm->measure_name), "measure_name") &&
            require(from, name, algorithm->measure || !algorithm->measure_name, "measure") &&
-           (gg_algorithms_add(algorithm) || refuse_name(from, name));
+           (gg_algorithms_add(algorithm) ? remember(from, name) : refuse_name(from, name));
 }
 
 static bool add_problem(const origin *from, const void *member) {
@@ -84,7 +103,8 @@ static bool add_problem(const origin *from, const void *member) {
     return check_common(from, name, problem->summary, problem->keys, problem->settings_size) &&
            require(from, name, problem->setup, "setup") && require(from, name, problem->gradient, "gradient") &&
            require(from, name, problem->curvature, "curvature") && require(from, name, problem->optimum, "optimum") &&
-           require(from, name, problem->gap, "gap") && (gg_problems_add(problem) || refuse_name(from, name));
+           require(from, name, problem->gap, "gap") &&
+           (gg_problems_add(problem) ? remember(from, name) : refuse_name(from, name));
 }
 
 static const struct {

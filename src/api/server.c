@@ -2,27 +2,29 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
+#include <unistd.h>
 
 #include "api/helper/helper.h"
 #include "api/plugins.h"
 #include "api/request.h"
+#include "process/pool.h"
 #include "study/study.h"
 
 static bool answer(json_t *facts, gg_sink *sink) {
     if (!facts)
         return false;
-    g_autofree char *json = json_dumps(facts, JSON_COMPACT);
+    gg_sink_answer(sink, facts);
     json_decref(facts);
-    gg_sink_emit(sink, GG_NOTICE_ANSWER, GG_NO_RUN, NULL, json, strlen(json));
     return true;
 }
 
 bool gg_request_serve(const gg_request *request, gg_sink *sink, gg_error *error) {
-    gg_study study = {.options = request->options, .samples = request->samples, .sink = sink};
+    gg_study study = {
+        .options = request->options, .samples = request->samples, .sink = sink, .plugin_of = gg_plugin_of};
     if (request->verb == GG_REPORT)
         return gg_study_report(&study, error);
-    if (request->verb == GG_MERGE)
-        return gg_study_merge(&study, request->sources, error);
+    if (request->verb == GG_COMPARE)
+        return gg_study_compare(&study, request->sources, error);
     study.root = request->scenario->root;
     study.name = request->scenario->name;
     study.plugins = request->scenario->plugins;
@@ -34,6 +36,8 @@ bool gg_request_serve(const gg_request *request, gg_sink *sink, gg_error *error)
         return answer(gg_study_check(&study, error), sink);
     case GG_RUN:
         return gg_study_run(&study, error);
+    case GG_MERGE:
+        return gg_study_merge(&study, request->sources, error);
     case GG_EXPORT:
         return gg_study_export(&study, error);
     default:
@@ -71,10 +75,21 @@ static bool receive_request(gg_request *request, gg_scenario *scenario, GPtrArra
     return false;
 }
 
+/* A study of one run is set up in this process. A worker leaves the message to its pool. */
+static void on_fatal_error(const char *domain, GLogLevelFlags level, const char *message, void *helper_process) {
+    if (getpid() == GPOINTER_TO_INT(helper_process) && strstr(message, GG_GLIB_OUT_OF_MEMORY)) {
+        gg_sink_emit(&(gg_sink){tell_caller, g_string_new(NULL)}, GG_NOTICE_OUTCOME, GG_NO_RUN, NULL,
+                     &(gg_error){GG_FAILURE, "gossipgrid " GG_OUT_OF_MEMORY}, sizeof(gg_error));
+        _exit(GG_FAILURE);
+    }
+    g_log_default_handler(domain, level, message, NULL);
+}
+
 int gg_helper_main(void) {
     if (fcntl(GG_HELPER_SOCKET, F_SETFD, FD_CLOEXEC) != 0)
         return GG_FAILURE;
     signal(SIGXFSZ, SIG_IGN);
+    g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, on_fatal_error, GINT_TO_POINTER(getpid()));
     g_autoptr(gg_scenario) scenario = gg_scenario_new();
     g_autoptr(GPtrArray) sources = g_ptr_array_new();
     g_autoptr(GString) stream = g_string_new(NULL);

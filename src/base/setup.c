@@ -1,5 +1,6 @@
 #include "base/setup.h"
 
+#include <math.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -38,11 +39,20 @@ void *gg_setup_alloc(gg_setup *setup, size_t count, size_t size) {
     return gg_arena_alloc(setup->binding->arena, MAX(count, (64 + size - 1) / MAX(size, 1)), size);
 }
 
+/* The libraries take a few hundred MB of the address space before any run does. */
+static double mapped_at_start_bytes;
+
+__attribute__((constructor)) static void measure_address_space(void) {
+    g_autofree char *pages = NULL;
+    if (g_file_get_contents("/proc/self/statm", &pages, NULL, NULL))
+        mapped_at_start_bytes = g_ascii_strtod(pages, NULL) * (double)sysconf(_SC_PAGESIZE);
+}
+
 double gg_memory_limit_bytes(void) {
     double limit = MIN(GG_MAX_RUN_BYTES, (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE));
     struct rlimit cap;
     if (getrlimit(RLIMIT_AS, &cap) == 0 && cap.rlim_cur != RLIM_INFINITY)
-        limit = MIN(limit, (double)cap.rlim_cur);
+        limit = MIN(limit, fmax(0, (double)cap.rlim_cur - mapped_at_start_bytes));
     return limit;
 }
 

@@ -26,7 +26,8 @@ static void print_value(const json_t *value) {
 }
 
 static void print_facts(json_t *facts) {
-    static const char *const of_the_study[] = {"runs", "repeats", "swept", "cells", "notes", NULL};
+    static const char *const of_the_study[] = {"runs",  "repeats", "seed_offsets", "sequential",
+                                               "swept", "cells",   "notes",        NULL};
     const char *name;
     json_t *value;
     int width = 0;
@@ -60,6 +61,9 @@ static void print_runs(const json_t *facts, int runs, int repeats) {
     const json_t *cells = json_object_get(facts, "cells");
     printf("\n%d runs: %zu %s x %d %s\n", runs, json_array_size(cells), runs == repeats ? "cell" : "cells", repeats,
            repeats == 1 ? "seed" : "seeds");
+    json_int_t most = json_integer_value(json_object_get(json_object_get(facts, "sequential"), "most"));
+    if (most > repeats)
+        printf("Seeds are then added until the winner is clear, up to %lld.\n", (long long)most);
     int digits = snprintf(NULL, 0, "%d", runs - 1);
     for (int first = 0; first < runs; first += repeats) {
         if (repeats == 1)

@@ -2,8 +2,10 @@
 #include <errno.h>
 #include <getopt.h>
 #include <signal.h>
+#include <unistd.h>
 
 #include "cli/cli.h"
+#include "process/pool.h"
 
 typedef struct {
     const char *name;
@@ -19,7 +21,8 @@ static const option_entry option_table[] = {
     {"no-report", 'n', false, NULL, "leave out the figures and report.html"},
     {"run", 'r', false, "N", "only the run with this number, counted from 0"},
     {"shard", 'S', false, "I/N", "only every Nth run; I goes from 1 to N, or from 0 to N-1"},
-    {"replace", 'R', false, NULL, "delete the different results that DIR holds, instead of keeping them"},
+    {"replace", 'R', false, NULL, "delete the different results that DIR holds, but no file of yours"},
+    {"pack", 'P', false, NULL, "keep the runs in one small file, most of them with a thinned trace only"},
     {"plugin", 'p', false, "FILE.so", "load algorithms or problems; may be repeated"},
     {"cfg", 'c', false, "NAME:VALUE", "a setting of SimGrid, as in --cfg=tracing:yes"},
     {"log", 'l', false, "SETTING", "SimGrid's logging, as in --log=root.thresh:debug"},
@@ -36,16 +39,17 @@ typedef struct {
 } command_entry;
 
 static const command_entry commands[] = {
-    {"run", "SCENARIO", 1, 1, "osjnrSRpclh", command_run, "simulate, and rank the results",
+    {"run", "SCENARIO", 1, 1, "osjnrSRPpclh", command_run, "simulate, and rank the results",
      "DIR defaults to results/ followed by the scenario's name. The same command finishes an\n"
-     "interrupted study. Results of other settings in DIR are moved to DIR/previous/."},
+     "interrupted study. Runs that DIR holds are reused; other results move to DIR/previous/."},
     {"check", "SCENARIO", 1, 1, "sjrpclJh", command_check, "validate, describe and list the runs; simulate nothing",
      "Every run is validated. The facts are those of the first run, or of --run N."},
-    {"report", "DIR", 1, 1, "jh", command_report, "draw the figures and report.html from stored results",
-     "It also writes summary.csv again, and prints the ranking."},
-    {"merge", "DIR... -o DIR", 1, G_MAXINT, "ojnRh", command_merge,
-     "join shards that were written to different folders",
-     "The folders must hold the same study. They are left as they are."},
+    {"report", "DIR...", 1, G_MAXINT, "ojh", command_report, "draw the report again, or set folders side by side",
+     "It writes summary.csv, the figures and report.html, and prints the ranking. For one folder\n"
+     "they go there, and for the folders A and B to results/A-vs-B, unless -o names a folder."},
+    {"merge", "DIR... -o DIR", 1, G_MAXINT, "ojnRPph", command_merge,
+     "join shards, or studies with other seeds or cells",
+     "The folders may differ in their seeds, swept values and variants. They are left as they are."},
     {"export", "SCENARIO -o DIR", 1, 1, "osrRpch", command_export,
      "write platform.xml, deployment.xml and topology.graphml", "The files are those of the first run, or of --run N."},
     {"list", "[TOPIC]", 0, 1, "pJmh", command_list, "show kinds and keys, with defaults and units",
@@ -114,6 +118,7 @@ static int take_option(int letter, const char *value, arguments *given, GArray *
     options->single |= letter == 'r';
     options->no_report |= letter == 'n';
     options->replace |= letter == 'R';
+    options->pack |= letter == 'P';
     given->json |= letter == 'J';
     given->markdown |= letter == 'm';
     return GG_OK;
@@ -206,9 +211,19 @@ static int dispatch(int count, char **words) {
     return GG_OK;
 }
 
+/* A study of one run is set up in this process. A worker leaves the message to its pool. */
+static void on_fatal_error(const char *domain, GLogLevelFlags level, const char *message, void *command_process) {
+    if (getpid() == GPOINTER_TO_INT(command_process) && strstr(message, GG_GLIB_OUT_OF_MEMORY)) {
+        fputs("gossipgrid: " GG_OUT_OF_MEMORY "\n", stderr);
+        _exit(GG_FAILURE);
+    }
+    g_log_default_handler(domain, level, message, NULL);
+}
+
 int main(int argc, char **argv) {
     signal(SIGXFSZ, SIG_IGN); /* a file that grows too large is then an error like a full disk */
     signal(SIGCHLD, SIG_DFL); /* if it were ignored, the workers' fates would be lost */
+    g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, on_fatal_error, GINT_TO_POINTER(getpid()));
     gg_allow_fork();
     int status = dispatch(argc, argv);
     if (fflush(stdout) != 0 || ferror(stdout)) {

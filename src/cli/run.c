@@ -45,16 +45,29 @@ int command_merge(const arguments *given) {
     watch eye;
     gg_error error;
     gg_options options = watch_start(&eye, given->options);
-    return conclude(gg_merge((const char *const *)given->operands, &options, &error), &options, &eye, &error);
+    return conclude(gg_merge_with(given->scenario, (const char *const *)given->operands, &options, &error), &options,
+                    &eye, &error);
+}
+
+static char *usual_comparison_folder(char **folders) {
+    GString *name = g_string_new("results/");
+    for (char **folder = folders; *folder; folder++) {
+        g_autofree char *absolute = g_canonicalize_filename(*folder, NULL), *last = g_path_get_basename(absolute);
+        g_string_append_printf(name, "%s%.40s", folder == folders ? "" : "-vs-", last);
+        if (folder == folders + 3 && folder[1])
+            return g_string_free(g_string_append(name, "-and-more"), FALSE);
+    }
+    return g_string_free(name, FALSE);
 }
 
 int command_report(const arguments *given) {
     watch eye;
     gg_error error;
     gg_options options = watch_start(&eye, given->options);
-    options.folder = given->operands[0];
-    return conclude(gg_report(&options, &error) ? gg_results_open(options.folder, &error) : NULL, &options, &eye,
-                    &error);
+    g_autofree char *usual =
+        given->operands[1] ? usual_comparison_folder(given->operands) : g_strdup(given->operands[0]);
+    options.folder = options.folder ?: usual;
+    return conclude(gg_compare((const char *const *)given->operands, &options, &error), &options, &eye, &error);
 }
 
 int command_export(const arguments *given) {

@@ -133,7 +133,7 @@ static void read_frames(pool_state *state, slot *child) {
 
 /* GLib, the C++ runtime, SimGrid, OpenBLAS and the C library each abort with a phrase of their own. */
 static bool reports_lack_of_memory(const char *text) {
-    static const char *const phrases[] = {"failed to allocate", "bad_alloc", "emory allocation", "allocate memory"};
+    static const char *const phrases[] = {GG_GLIB_OUT_OF_MEMORY, "bad_alloc", "emory allocation", "allocate memory"};
     for (size_t i = 0; i < G_N_ELEMENTS(phrases); i++)
         if (strstr(text, phrases[i]))
             return true;
@@ -156,7 +156,7 @@ static void read_printed(pool_state *state, slot *child) {
 
 static char *describe_failure(const slot *child, int status) {
     if (child->out_of_memory)
-        return g_strdup("it ran out of memory; use fewer jobs, agents, parameters or data, or allow more memory");
+        return g_strdup("it " GG_OUT_OF_MEMORY);
     GString *cause = g_string_new(NULL);
     if (!WIFSIGNALED(status))
         g_string_printf(cause, "its process ended with status %d", WEXITSTATUS(status));

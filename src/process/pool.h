@@ -6,6 +6,10 @@
 #include "gossipgrid/types.h"
 #include "process/wire.h"
 
+/* What follows "it" when a process dies for lack of memory, and the words by which GLib says so before it aborts. */
+#define GG_OUT_OF_MEMORY "ran out of memory; use fewer jobs, agents, parameters or data, or allow more memory"
+#define GG_GLIB_OUT_OF_MEMORY "failed to allocate"
+
 /* `work` runs in the child. The other callbacks run in the caller and may be NULL; one that returns false stops the
  * pool, which kills the children that are still at work. */
 typedef struct gg_pool {

@@ -1,5 +1,6 @@
 #include "store/disk.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
@@ -12,6 +13,16 @@
 bool gg_disk_exists(const char *path) {
     struct stat status;
     return lstat(path, &status) == 0;
+}
+
+bool gg_disk_is_folder(const char *path) {
+    struct stat status;
+    return lstat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+bool gg_disk_is_same(const char *first, const char *second) {
+    struct stat a, b;
+    return stat(first, &a) == 0 && stat(second, &b) == 0 && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
 }
 
 static char *read_all(int file, size_t *length) {
@@ -47,13 +58,22 @@ static int by_name(const void *a, const void *b) {
     return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
-GPtrArray *gg_disk_list(const char *folder) {
+GPtrArray *gg_disk_list_at(int base, const char *folder) {
     GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
-    for (const char *name; listing && (name = g_dir_read_name(listing));)
-        g_ptr_array_add(names, g_strdup(name));
+    struct dirent **entries = NULL;
+    int count = scandirat(base, folder, &entries, NULL, NULL);
+    for (int i = 0; i < count; i++) {
+        if (strcmp(entries[i]->d_name, ".") != 0 && strcmp(entries[i]->d_name, "..") != 0)
+            g_ptr_array_add(names, g_strdup(entries[i]->d_name));
+        free(entries[i]);
+    }
+    free(entries);
     g_ptr_array_sort(names, by_name);
     return names;
+}
+
+GPtrArray *gg_disk_list(const char *folder) {
+    return gg_disk_list_at(AT_FDCWD, folder);
 }
 
 bool gg_disk_fail(const char *verb, const char *path, gg_error *error) {
@@ -62,17 +82,22 @@ bool gg_disk_fail(const char *verb, const char *path, gg_error *error) {
                    full ? "; make room, and the same command will finish what is missing" : "");
 }
 
+bool gg_disk_append(int file, const char *bytes, size_t length) {
+    for (size_t done = 0; done < length;) {
+        ssize_t count = write(file, bytes + done, length - done);
+        if (count < 0 && errno != EINTR)
+            return false;
+        done += (size_t)MAX(count, 0);
+    }
+    return true;
+}
+
 /* Failures are reported under the name `shown`. */
 static bool write_file(const char *path, const char *shown, const char *bytes, size_t length, gg_error *error) {
     int file = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0666);
     if (file < 0)
         return gg_disk_fail("write", shown, error);
-    bool written = true;
-    for (size_t done = 0; written && done < length;) {
-        ssize_t count = write(file, bytes + done, length - done);
-        written = count >= 0 || errno == EINTR || gg_disk_fail("write", shown, error);
-        done += (size_t)MAX(count, 0);
-    }
+    bool written = gg_disk_append(file, bytes, length) || gg_disk_fail("write", shown, error);
     return (close(file) == 0 || gg_disk_fail("write", shown, error)) && written;
 }
 
@@ -82,9 +107,10 @@ bool gg_disk_write(const char *folder, const char *name, const char *bytes, size
 }
 
 bool gg_disk_replace(const char *folder, const char *name, const char *bytes, size_t length, gg_error *error) {
-    g_autofree char *draft = g_build_filename(folder, ".gossipgrid-draft", NULL);
+    g_autofree char *draft = g_build_filename(folder, GG_DRAFT_FILE, NULL);
     g_autofree char *path = g_build_filename(folder, name, NULL);
-    if (write_file(draft, path, bytes, length, error) && gg_disk_move(draft, path, error))
+    if (gg_disk_make_folder(folder, error) && write_file(draft, path, bytes, length, error) &&
+        gg_disk_move(draft, path, error))
         return true;
     unlink(draft);
     return false;

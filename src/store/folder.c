@@ -2,29 +2,31 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/arena.h"
 #include "base/error.h"
 #include "store/disk.h"
 
-#define MANIFEST "study.json"
-#define RESULT "result.json"
+#define DRAFTS ".gossipgrid-drafts"
 
-/* The manifest is written first and moved last, so it vouches for the others. */
-static const char *const own_names[] = {"runs", "figures", "report.html", "summary.csv", "scenario.yaml", MANIFEST};
+const char *const gg_folder_names[] = {"runs",          "figures",        "report.html", "summary.csv",
+                                       "scenario.yaml", GG_MANIFEST_FILE, NULL};
 
-/* Bytes of the lock file. One command at a time has the TURN; all that use the folder share its USE. */
+/* These are bytes of the lock file. One command at a time has the TURN, and all that use the folder share its USE. */
 enum { TURN, USE };
 
 struct gg_folder {
     gg_arena *arena;
     const char *shown; /* as the user named it */
-    const char *path, *drafts;
+    const char *path;  /* absolute, since a worker may change its current folder */
+    const char *drafts;
+    GString *notes;
+    gg_pack_writer pack;
     int lock;
+    bool has_turn;
 };
 
 static const char *inside(const gg_folder *folder, const char *name) {
@@ -41,174 +43,110 @@ static bool lock(const gg_folder *folder, int byte, short type, int command) {
     return outcome == 0;
 }
 
+static bool take_turn(gg_folder *folder, gg_error *error) {
+    return folder->has_turn = lock(folder, TURN, F_WRLCK, F_SETLKW) || gg_disk_fail("lock", folder->shown, error);
+}
+
 bool gg_folder_hold(gg_folder *folder, gg_error *error) {
-    return lock(folder, TURN, F_WRLCK, F_SETLKW) || gg_disk_fail("lock", folder->shown, error);
+    return gg_pack_close(&folder->pack, error) && take_turn(folder, error);
 }
 
-bool gg_folder_put(const gg_folder *folder, const char *name, const char *text, size_t length, gg_error *error) {
-    g_autofree char *draft = g_build_filename(folder->drafts, name, NULL);
-    return gg_disk_write(folder->drafts, name, text, length, error) &&
-           (rename(draft, inside(folder, name)) == 0 || gg_disk_fail("write", inside(folder, name), error));
+bool gg_folder_share(gg_folder *folder, gg_error *error) {
+    folder->has_turn = false;
+    return lock(folder, TURN, F_UNLCK, F_SETLK) || gg_disk_fail("lock", folder->shown, error);
 }
 
-/* The manifest of the study in the folder, if any. Refuses a folder where our names are taken by others' files. */
-static bool read_present(const gg_folder *folder, gg_manifest **present, gg_error *error) {
-    for (size_t i = 0; i < G_N_ELEMENTS(own_names); i++)
-        if (gg_disk_exists(inside(folder, own_names[i])) && !gg_disk_exists(inside(folder, MANIFEST)))
-            return gg_fail_in(
-                error, folder->shown, 0, 0,
-                "holds a %s that gossipgrid did not write, and it would be overwritten; choose another folder",
-                own_names[i]);
-    return !gg_disk_exists(inside(folder, MANIFEST)) || (*present = gg_manifest_read(folder->shown, error));
+bool gg_folder_is_alone(const gg_folder *folder) {
+    struct flock range = {.l_type = F_WRLCK, .l_whence = SEEK_SET, .l_start = USE, .l_len = 1};
+    return fcntl(folder->lock, F_GETLK, &range) == 0 && range.l_type == F_UNLCK;
 }
 
-static gg_folder *new_folder(const char *path) {
-    gg_arena *arena = gg_arena_new();
-    gg_folder *folder = GG_ARENA_NEW(arena, gg_folder, 1);
-    *folder = (gg_folder){arena, gg_arena_printf(arena, "%s", path), .lock = -1};
-    g_autofree char *current = g_get_current_dir();
-    folder->path = g_path_is_absolute(path) ? folder->shown : gg_arena_printf(arena, "%s/%s", current, path);
-    return folder;
+static bool is_ours_or_free(const gg_folder *folder, gg_error *error) {
+    if (gg_disk_exists(inside(folder, GG_MANIFEST_FILE))) {
+        g_autoptr(gg_manifest) manifest = gg_manifest_read(folder->shown, error);
+        return manifest != NULL;
+    }
+    for (const char *const *name = gg_folder_names; *name; name++)
+        if (gg_disk_exists(inside(folder, *name)))
+            return gg_fail_in(error, folder->shown, 0, 0,
+                              "holds a %s that gossipgrid did not write for a study, and it would be overwritten; "
+                              "choose another folder",
+                              *name);
+    return true;
 }
 
-/* Takes the turn, and the folder's whole use if `alone` turns out true. */
-static bool enter(gg_folder *folder, bool *alone, gg_error *error) {
-    if (g_mkdir_with_parents(folder->path, 0777) != 0)
-        return gg_disk_fail("create", folder->shown, error);
+static bool is_free_for_report(const gg_folder *folder, gg_error *error) {
+    if (gg_disk_exists(inside(folder, GG_MANIFEST_FILE)))
+        return gg_fail_in(error, folder->shown, 0, 0, "holds a study with a report of its own; choose another folder");
+    return gg_disk_exists(inside(folder, GG_CHECKSUMS_FILE)) || is_ours_or_free(folder, error);
+}
+
+static bool enter(gg_folder *folder, gg_error *error) {
+    if (!gg_disk_make_folder(folder->shown, error))
+        return false;
     folder->lock = open(inside(folder, ".lock"), O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0666);
     if (folder->lock < 0)
         return gg_disk_fail("write in", folder->shown, error);
-    if (!gg_folder_hold(folder, error))
+    if (!take_turn(folder, error) ||
+        !(lock(folder, USE, F_RDLCK, F_SETLKW) || gg_disk_fail("lock", folder->shown, error)))
         return false;
-    const char *unfinished = inside(folder, ".gossipgrid-drafts");
-    *alone = lock(folder, USE, F_WRLCK, F_SETLK);
-    if (*alone)
-        gg_disk_remove_tree(unfinished);
-    char *drafts = gg_arena_printf(folder->arena, "%s/XXXXXX", unfinished);
-    if (g_mkdir_with_parents(unfinished, 0777) != 0 || !g_mkdtemp_full(drafts, 0777))
+    if (gg_folder_is_alone(folder))
+        gg_disk_remove_tree(inside(folder, DRAFTS));
+    char *drafts = gg_arena_printf(folder->arena, "%s/XXXXXX", inside(folder, DRAFTS));
+    if (g_mkdir_with_parents(inside(folder, DRAFTS), 0777) != 0 || !g_mkdtemp_full(drafts, 0777))
         return gg_disk_fail("write in", folder->shown, error);
     folder->drafts = drafts;
     return true;
 }
 
-static bool share(const gg_folder *folder, gg_error *error) {
-    return (lock(folder, USE, F_RDLCK, F_SETLK) && lock(folder, TURN, F_UNLCK, F_SETLK)) ||
-           gg_disk_fail("lock", folder->shown, error);
-}
-
-static bool spares_inputs(const gg_folder *folder, const GPtrArray *inputs, gg_error *error) {
-    for (size_t n = 0; n < G_N_ELEMENTS(own_names); n++) {
-        const char *own = gg_arena_keep(folder->arena, realpath(inside(folder, own_names[n]), NULL), free);
-        for (guint i = 0; own && inputs && i < inputs->len; i++) {
-            const char *input = gg_arena_keep(folder->arena, realpath(inputs->pdata[i], NULL), free);
-            if (input && g_str_has_prefix(input, own) && strchr("/", input[strlen(own)]))
-                return gg_fail_in(error, inputs->pdata[i], 0, 0,
-                                  "is an input, but belongs to the results in %s; choose another folder",
-                                  folder->shown);
-        }
-    }
-    return true;
-}
-
-/* The first of previous/1, previous/2, ... that has room. An interrupted move goes on in the same one. */
-static const char *next_previous(const gg_folder *folder) {
-    for (int number = 1;; number++) {
-        const char *previous = gg_arena_printf(folder->arena, "previous/%d", number);
-        bool taken = false;
-        for (size_t i = 0; i < G_N_ELEMENTS(own_names); i++)
-            taken |= gg_disk_exists(inside(folder, own_names[i])) &&
-                     gg_disk_exists(gg_arena_printf(folder->arena, "%s/%s/%s", folder->path, previous, own_names[i]));
-        if (!taken)
-            return previous;
-    }
-}
-
-static bool set_aside(const gg_folder *folder, bool replace, GString *notes, gg_error *error) {
-    bool keep = !replace;
-    const char *previous = next_previous(folder);
-    const char *target =
-        keep ? inside(folder, previous) : gg_arena_printf(folder->arena, "%s/replaced", folder->drafts);
-    if (g_mkdir_with_parents(target, 0777) != 0)
-        return gg_disk_fail("create", target, error);
-    for (size_t i = 0; i < G_N_ELEMENTS(own_names); i++)
-        if (rename(inside(folder, own_names[i]), gg_arena_printf(folder->arena, "%s/%s", target, own_names[i])) != 0 &&
-            errno != ENOENT)
-            return gg_disk_fail("move", inside(folder, own_names[i]), error);
-    if (keep)
-        g_string_append_printf(notes, "%s held the results of other settings, inputs or code; they are now in %s/%s\n",
-                               folder->shown, folder->shown, previous);
-    return keep || gg_disk_remove_tree(target) || gg_disk_fail("delete", target, error);
-}
-
-/* A scenario.yaml that the user has edited is kept under another name. */
-static bool put_scenario(const gg_folder *folder, const char *yaml, GString *notes, gg_error *error) {
-    g_autofree char *present = NULL;
-    const char *path = inside(folder, "scenario.yaml");
-    if (g_file_get_contents(path, &present, NULL, NULL) && strcmp(present, yaml) == 0)
-        return true;
-    if (present) {
-        g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, present, -1);
-        const char *name = gg_arena_printf(folder->arena, "previous/scenario-%.12s.yaml", digest);
-        if (g_mkdir_with_parents(inside(folder, "previous"), 0777) != 0 || rename(path, inside(folder, name)) != 0)
-            return gg_disk_fail("move", path, error);
-        g_string_append_printf(notes, "%s/scenario.yaml differed from this study's, and is now %s\n", folder->shown,
-                               name);
-    }
-    return gg_folder_put(folder, "scenario.yaml", yaml, strlen(yaml), error);
-}
-
-static bool put_manifest(const gg_folder *folder, const json_t *manifest, gg_error *error) {
-    g_autofree char *json = json_dumps(manifest, JSON_INDENT(1));
-    g_autofree char *text = g_strconcat(json, "\n", NULL);
-    return gg_folder_put(folder, MANIFEST, text, strlen(text), error);
-}
-
-gg_folder *gg_folder_open(const char *path, const json_t *manifest, const char *yaml, const GPtrArray *inputs,
-                          bool replace, GString *notes, gg_error *error) {
-    g_autoptr(gg_folder) folder = new_folder(path);
-    g_autoptr(gg_manifest) present = NULL;
-    bool alone = false;
-    if (!*folder->shown || (gg_disk_exists(folder->path) && !g_file_test(folder->path, G_FILE_TEST_IS_DIR))) {
-        gg_fail(error, GG_BAD_INPUT, "\"%s\" is not a folder; choose another name for the results", folder->shown);
+static gg_folder *open_folder(const char *path, bool (*is_suitable)(const gg_folder *, gg_error *), gg_error *error) {
+    gg_arena *arena = gg_arena_new();
+    g_autoptr(gg_folder) folder = GG_ARENA_NEW(arena, gg_folder, 1);
+    *folder = (gg_folder){arena, gg_arena_printf(arena, "%s", path), .notes = g_string_new(NULL), .lock = -1};
+    g_autofree char *current = g_get_current_dir();
+    folder->path = g_path_is_absolute(path) ? folder->shown : gg_arena_printf(arena, "%s/%s", current, path);
+    folder->pack = (gg_pack_writer){inside(folder, "runs"), -1};
+    if (gg_disk_exists(folder->path) && !g_file_test(folder->path, G_FILE_TEST_IS_DIR)) {
+        gg_fail(error, GG_BAD_INPUT, "\"%s\" is not a folder; choose another name for the results", path);
         return NULL;
     }
     /* A folder that we have never used is examined first, so that a refusal leaves no trace in it. */
-    if (!gg_disk_exists(inside(folder, ".lock")) && !read_present(folder, &present, error))
-        return NULL;
-    g_clear_pointer(&present, gg_manifest_free);
-    if (!enter(folder, &alone, error) || !read_present(folder, &present, error))
-        return NULL;
-    bool same =
-        json_equal(json_object_get(present ? present->json : NULL, "fingerprint"),
-                   json_object_get(manifest, "fingerprint")) &&
-        json_equal(json_object_get(present ? present->json : NULL, "build"), json_object_get(manifest, "build"));
-    if (!same && !alone) {
-        gg_fail(error, GG_FAILURE, "another command is running a different study in %s; wait, or choose another folder",
-                folder->shown);
-        return NULL;
-    }
-    if (present && !same && !(spares_inputs(folder, inputs, error) && set_aside(folder, replace, notes, error)))
-        return NULL;
-    bool ready =
-        (same || put_manifest(folder, manifest, error)) && put_scenario(folder, yaml, notes, error) &&
-        (g_mkdir_with_parents(inside(folder, "runs"), 0777) == 0 || gg_disk_fail("write in", folder->shown, error));
-    return ready && share(folder, error) ? g_steal_pointer(&folder) : NULL;
+    bool used_before = gg_disk_exists(inside(folder, ".lock"));
+    bool opened = (used_before || is_suitable(folder, error)) && enter(folder, error) && is_suitable(folder, error);
+    return opened ? g_steal_pointer(&folder) : NULL;
 }
 
-gg_folder *gg_folder_reopen(const char *path, gg_error *error) {
-    g_autoptr(gg_manifest) manifest = gg_manifest_read(path, error);
-    g_autoptr(gg_folder) folder = new_folder(path);
-    return manifest && enter(folder, &(bool){false}, error) && share(folder, error) ? g_steal_pointer(&folder) : NULL;
+gg_folder *gg_folder_open(const char *path, gg_error *error) {
+    return open_folder(path, is_ours_or_free, error);
+}
+
+gg_folder *gg_folder_open_for_report(const char *path, gg_error *error) {
+    return open_folder(path, is_free_for_report, error);
 }
 
 void gg_folder_close(gg_folder *folder) {
-    if (folder->drafts && gg_folder_hold(folder, &(gg_error){0})) {
+    gg_pack_close(&folder->pack, &(gg_error){0});
+    if (folder->drafts && take_turn(folder, &(gg_error){0})) {
         gg_disk_remove_tree(folder->drafts);
-        rmdir(inside(folder, ".gossipgrid-drafts"));
+        rmdir(inside(folder, DRAFTS));
     }
     if (folder->lock >= 0)
         close(folder->lock);
+    g_string_free(folder->notes, TRUE);
     gg_arena_free(folder->arena);
+}
+
+const char *gg_folder_path(const gg_folder *folder) {
+    return folder->shown;
+}
+
+GString *gg_folder_notes(const gg_folder *folder) {
+    return folder->notes;
+}
+
+bool gg_folder_put(const gg_folder *folder, const char *name, const char *text, size_t length, gg_error *error) {
+    g_autofree char *aside = g_build_filename(folder->shown, "previous", NULL);
+    return gg_owned_put(folder->shown, (gg_new_file){name, text, length}, aside, folder->notes, error);
 }
 
 char *gg_folder_draft(const gg_folder *folder, int run, gg_error *error) {
@@ -219,22 +157,92 @@ char *gg_folder_draft(const gg_folder *folder, int run, gg_error *error) {
     return NULL;
 }
 
-static bool move_file(const char *draft, const char *target, const char *name, gg_error *error) {
-    g_autofree char *from = g_build_filename(draft, name, NULL);
-    g_autofree char *to = g_build_filename(target, name, NULL);
-    return rename(from, to) == 0 || gg_disk_fail("write", to, error);
+/* Adds the files that are in a folder to `files`. */
+static void map_files(gg_arena *arena, const char *folder, GArray *files) {
+    GPtrArray *names = gg_arena_keep(arena, gg_disk_list(folder), (GDestroyNotify)g_ptr_array_unref);
+    for (guint i = 0; i < names->len; i++) {
+        GMappedFile *file =
+            g_mapped_file_new(gg_arena_printf(arena, "%s/%s", folder, (char *)names->pdata[i]), FALSE, NULL);
+        if (!file)
+            continue;
+        gg_arena_keep(arena, file, (GDestroyNotify)g_mapped_file_unref);
+        gg_new_file found = {names->pdata[i], g_mapped_file_get_contents(file) ?: "", g_mapped_file_get_length(file)};
+        g_array_append_val(files, found);
+    }
 }
 
-bool gg_folder_publish(const gg_folder *folder, const char *draft, int run, gg_error *error) {
-    g_autofree char *target = g_strdup_printf("%s/runs/%d", folder->path, run);
+static bool write_all(const char *draft, const GArray *files, gg_error *error) {
+    for (guint i = 0; i < files->len; i++) {
+        const gg_new_file *file = &g_array_index(files, gg_new_file, i);
+        if (!gg_disk_write(draft, file->name, file->bytes, file->length, error))
+            return false;
+    }
+    return true;
+}
+
+/* The run's folder exists and may hold the user's files, so ours move in one by one. The result comes last, since it
+ * vouches for the others. */
+static bool put_over(gg_folder *folder, int run, const char *draft, const char *target, gg_error *error) {
+    g_autoptr(gg_arena) arena = gg_arena_new();
+    g_autoptr(GArray) files = g_array_new(FALSE, FALSE, sizeof(gg_new_file));
+    map_files(arena, draft, files);
+    const char *aside = gg_arena_printf(arena, "%s/previous/run-%d", folder->path, run);
+    g_autofree char *checksums = gg_disk_read(AT_FDCWD, gg_arena_printf(arena, "%s/" GG_CHECKSUMS_FILE, draft), NULL);
+    g_auto(GStrv) ours = gg_checksums_names(checksums ?: "");
+    bool had_turn = folder->has_turn, put = had_turn || take_turn(folder, error);
+    for (int results = 0; results <= 1; results++)
+        for (guint i = 0; put && i < files->len; i++) {
+            gg_new_file file = g_array_index(files, gg_new_file, i);
+            if ((strcmp(file.name, GG_RESULT_FILE) == 0) != results || strcmp(file.name, GG_CHECKSUMS_FILE) == 0)
+                continue;
+            if (g_strv_contains((const char *const *)ours, file.name) || gg_run_file_is_standard(file.name))
+                put = gg_owned_put(target, file, aside, folder->notes, error);
+            else if (!gg_disk_exists(gg_arena_printf(arena, "%s/%s", target, file.name)))
+                put = gg_disk_replace(target, file.name, file.bytes, file.length, error);
+        }
+    return (had_turn || gg_folder_share(folder, error)) && put;
+}
+
+static int by_name(const void *a, const void *b) {
+    return strcmp(((const gg_new_file *)a)->name, ((const gg_new_file *)b)->name);
+}
+
+bool gg_folder_put_run(gg_folder *folder, int run, const gg_run_files *files, const char *draft, gg_error *error) {
+    g_autoptr(gg_arena) arena = gg_arena_new();
+    g_autoptr(GArray) ours = g_array_copy(files->ours);
+    if (draft)
+        map_files(arena, draft, ours);
+    else if (!(draft = gg_arena_keep(arena, gg_folder_draft(folder, run, error), g_free)))
+        return false;
+    g_array_sort(ours, by_name);
+    g_autoptr(GString) checksums = g_string_new(NULL);
+    for (guint i = 0; i < ours->len; i++)
+        gg_checksums_add(checksums, g_array_index(ours, gg_new_file, i));
+    if (!write_all(draft, files->ours, error) || !write_all(draft, files->others, error) ||
+        (ours->len && !gg_disk_write(draft, GG_CHECKSUMS_FILE, checksums->str, checksums->len, error)))
+        return false;
+    const char *target = gg_arena_printf(arena, "%s/runs/%d", folder->path, run);
     if (rename(draft, target) == 0)
         return true;
-    g_autoptr(GDir) files = errno == ENOTEMPTY || errno == EEXIST ? g_dir_open(draft, 0, NULL) : NULL;
-    if (!files)
-        return gg_disk_fail("write", target, error);
-    /* The run is done again. Its folder may hold the user's files too, so ours move in one by one, the result last. */
-    for (const char *name; (name = g_dir_read_name(files));)
-        if (strcmp(name, RESULT) != 0 && !move_file(draft, target, name, error))
-            return false;
-    return move_file(draft, target, RESULT, error);
+    return errno == ENOTEMPTY || errno == EEXIST ? put_over(folder, run, draft, target, error)
+                                                 : gg_disk_fail("write", target, error);
+}
+
+bool gg_folder_has_run_folder(const gg_folder *folder, int run) {
+    g_autofree char *path = g_strdup_printf("%s/runs/%d", folder->path, run);
+    return gg_disk_exists(path);
+}
+
+bool gg_folder_put_records(gg_folder *folder, const char *records, size_t length, gg_error *error) {
+    return gg_pack_append(&folder->pack, records, length, error);
+}
+
+bool gg_folder_import(gg_folder *folder, const gg_manifest *study, int run, gg_run_files *files, gg_error *error) {
+    gg_run_files_renumber(files, run);
+    if (study->packed && !gg_packed_run_is_whole(study->cell_count, study->repeats, run))
+        gg_run_files_thin(files);
+    g_autoptr(GString) record = g_string_new(NULL);
+    return study->packed && !gg_folder_has_run_folder(folder, run) && gg_pack_encode(record, run, files)
+               ? gg_folder_put_records(folder, record->str, record->len, error)
+               : gg_folder_put_run(folder, run, files, NULL, error);
 }

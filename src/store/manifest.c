@@ -32,9 +32,12 @@ static gg_manifest_axis read_axis(gg_arena *arena, const json_t *swept) {
 static gg_manifest_cell read_cell(const gg_manifest *manifest, const json_t *json) {
     json_t *tuned = json_object_get(json, "tuned"), *value;
     gg_manifest_cell cell = {GG_ARENA_NEW(manifest->arena, int, manifest->axis_count),
-                             json_string_value(json_object_get(json, "variant")), 0,
+                             json_string_value(json_object_get(json, "variant")),
+                             0,
                              GG_ARENA_NEW(manifest->arena, const char *, json_object_size(tuned)),
-                             GG_ARENA_NEW(manifest->arena, const char *, json_object_size(tuned))};
+                             GG_ARENA_NEW(manifest->arena, const char *, json_object_size(tuned)),
+                             text_in(json, "key"),
+                             json_integer_value(json_object_get(json, "seed"))};
     const char *key;
     json_object_foreach(tuned, key, value) {
         cell.tuned_keys[cell.tuned_count] = key;
@@ -66,6 +69,13 @@ static bool read_cells(gg_manifest *manifest) {
         return false;
     manifest->runs = (int)runs;
     manifest->repeats = (int)repeats;
+    const json_t *offsets = json_object_get(manifest->json, "seed_offsets");
+    if (json_is_array(offsets) && json_array_size(offsets) != (size_t)repeats)
+        return false;
+    manifest->seed_offsets = GG_ARENA_NEW(manifest->arena, int, repeats);
+    for (int r = 0; r < repeats; r++)
+        manifest->seed_offsets[r] =
+            json_is_array(offsets) ? (int)json_integer_value(json_array_get(offsets, (size_t)r)) : r;
     manifest->axis_count = (int)json_array_size(swept);
     manifest->cell_count = (int)json_array_size(cells);
     manifest->axes = GG_ARENA_NEW(manifest->arena, gg_manifest_axis, manifest->axis_count);
@@ -93,6 +103,7 @@ gg_manifest *gg_manifest_new(json_t *json) {
                               .version = text_in(json, "gossipgrid"),
                               .build = text_in(json, "build"),
                               .fingerprint = text_in(json, "fingerprint"),
+                              .packed = json_integer_value(json_object_get(json, "format")) == GG_FORMAT_PACKED,
                               .note_count = (int)json_array_size(notes),
                               .notes = texts_of(arena, notes)};
     return read_cells(manifest) ? g_steal_pointer(&manifest) : NULL;
@@ -120,13 +131,13 @@ gg_manifest *gg_manifest_read(const char *folder, gg_error *error) {
     json_error_t syntax;
     g_autoptr(json_t) json = json_loadb(text, length, 0, &syntax);
     json_int_t format = json_integer_value(json_object_get(json, "format"));
-    if (format > GG_FOLDER_FORMAT && json_object_get(json, "gossipgrid")) {
+    if (format > GG_FORMAT_PACKED && json_object_get(json, "gossipgrid")) {
         gg_fail_in(error, path, 0, 0,
                    "has format %lld, and this gossipgrid reads up to format %d; use the newer one that wrote it (%s)",
-                   (long long)format, GG_FOLDER_FORMAT, text_in(json, "gossipgrid"));
+                   (long long)format, GG_FORMAT_PACKED, text_in(json, "gossipgrid"));
         return NULL;
     }
-    bool known = format >= 1 && format <= GG_FOLDER_FORMAT;
+    bool known = format >= GG_FORMAT_PLAIN && format <= GG_FORMAT_PACKED;
     gg_manifest *manifest = known ? gg_manifest_new(json_incref(json)) : NULL;
     if (!manifest)
         gg_fail_in(error, path, json ? 0 : MAX(syntax.line, 0), 0,
@@ -146,6 +157,26 @@ const char *gg_manifest_setting(const gg_manifest *manifest, int run, const char
         if (strcmp(cell->tuned_keys[i], key) == 0)
             return cell->tuned_values[i];
     return strcmp(key, "variant") == 0 ? cell->variant : NULL;
+}
+
+bool gg_manifest_is_same_study(const gg_manifest *a, const gg_manifest *b) {
+    return strcmp(a->fingerprint, b->fingerprint) == 0 && strcmp(a->build, b->build) == 0 && a->packed == b->packed &&
+           a->runs == b->runs;
+}
+
+void gg_manifest_set_fingerprint(json_t *json) {
+    static const char *const parts[] = {"gossipgrid", "repeats", "seed_offsets", "swept", "cells"};
+    g_autoptr(json_t) identity = json_array();
+    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
+        json_array_append(identity, json_object_get(json, parts[i]) ?: json_null());
+    g_autofree char *text = json_dumps(identity, JSON_COMPACT);
+    g_autofree char *fingerprint = g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
+    json_object_set_new(json, "fingerprint", json_string(fingerprint));
+}
+
+bool gg_packed_run_is_whole(int cells, int repeats, int run) {
+    enum { MOST_WHOLE_RUNS = 300 };
+    return run % repeats == 0 && run / repeats % ((cells + MOST_WHOLE_RUNS - 1) / MOST_WHOLE_RUNS) == 0;
 }
 
 char *gg_json_file_text(const json_t *json) {

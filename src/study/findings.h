@@ -14,6 +14,7 @@ typedef enum gg_finding {
     GG_FOUND_WRITTEN,  /* a key, by where the user wrote it: "sweep.network.loss" */
     GG_FOUND_IN_FORCE, /* such a key, which nothing replaced */
     GG_FOUND_USED,     /* such a key, which affects the run */
+    GG_FOUND_IDENTITY, /* the cell's number; the run's description by gg_run_describe */
     GG_FOUND_VERDICT   /* not a finding, but the gg_error that ends a worker's stream */
 } gg_finding;
 

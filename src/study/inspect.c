@@ -1,8 +1,9 @@
 /* What can be said of a scenario without simulating it: `check` and `export`. */
-#include <errno.h>
+#include <fcntl.h>
 
 #include "base/error.h"
 #include "base/output.h"
+#include "store/disk.h"
 #include "study/validation.h"
 
 /* The model of the run that the options choose, which lives as long as the validation. */
@@ -29,20 +30,18 @@ json_t *gg_study_check(const gg_study *study, gg_error *error) {
 
 static bool may_write(const char *folder, const gg_output_file *file, gg_error *error) {
     g_autofree char *path = g_build_filename(folder, file->name, NULL);
-    g_autofree char *present = NULL;
-    bool same = g_file_get_contents(path, &present, NULL, NULL) && strcmp(present, file->text->str) == 0;
-    return same || !g_file_test(path, G_FILE_TEST_EXISTS) ||
-           gg_fail_in(error, path, 0, 0, "exists and differs; choose another folder, or overwrite it with --replace");
+    g_autofree char *present = gg_disk_read(AT_FDCWD, path, NULL);
+    return g_strcmp0(present, file->text->str) == 0 || !gg_disk_exists(path) ||
+           gg_fail_in(error, path, 0, 0, "exists and differs; choose another folder, or replace it with --replace");
 }
 
-static bool write_whole(const char *folder, const gg_output_file *file, gg_error *error) {
-    g_autofree char *path = g_build_filename(folder, file->name, NULL);
-    g_autofree char *parent = g_path_get_dirname(path);
-    g_autoptr(GError) failure = NULL;
-    if (g_mkdir_with_parents(parent, 0777) != 0)
-        return gg_fail(error, GG_FAILURE, "cannot create %s: %s", parent, g_strerror(errno));
-    return g_file_set_contents(path, file->text->str, (gssize)file->text->len, &failure) ||
-           gg_fail(error, GG_FAILURE, "%s", failure->message);
+static bool put_file(const gg_study *study, const gg_output_file *file, gg_error *error) {
+    g_autofree char *aside = g_build_filename(study->options.folder, "previous", NULL);
+    g_autoptr(GString) notes = g_string_new(NULL);
+    bool put = gg_owned_put(study->options.folder, (gg_new_file){file->name, file->text->str, file->text->len}, aside,
+                            notes, error);
+    gg_sink_notes(study->sink, notes);
+    return put;
 }
 
 bool gg_study_export(const gg_study *study, gg_error *error) {
@@ -58,7 +57,7 @@ bool gg_study_export(const gg_study *study, gg_error *error) {
         if (!may_write(study->options.folder, output->files->pdata[i], error))
             return false;
     for (guint i = 0; i < output->files->len; i++)
-        if (!write_whole(study->options.folder, output->files->pdata[i], error))
+        if (!put_file(study, output->files->pdata[i], error))
             return false;
     return true;
 }

@@ -3,7 +3,10 @@
 #include "base/error.h"
 #include "base/limits.h"
 #include "base/node.h"
+#include "base/units.h"
 #include "scenario/yaml.h"
+
+enum { DEFAULT_MOST_REPEATS = 200 };
 
 #define AXIS(axes, i) (&g_array_index(axes, gg_sweep_axis, i))
 
@@ -65,7 +68,8 @@ static bool add_variant(gg_setup *setup, gg_plan *plan, const gg_node *name, con
     }
     plan->cells_per_combination += combinations_of(variant.tune);
     g_array_append_val(plan->variants, variant);
-    double runs = (double)combinations_of(plan->sweep) * plan->cells_per_combination * plan->repeats;
+    double runs =
+        (double)combinations_of(plan->sweep) * plan->cells_per_combination * MAX(plan->repeats, plan->most_repeats);
     if (runs > GG_MAX_RUNS)
         return gg_setup_reject_at(setup, name ? name : gg_node_get(plan->root, "sweep"),
                                   "this makes %.0f runs, repeats included; the limit is %d", runs, GG_MAX_RUNS);
@@ -84,22 +88,62 @@ static bool read_variants(gg_setup *setup, gg_plan *plan, const gg_node *map) {
     return true;
 }
 
+static bool read_seed_offsets(gg_setup *setup, const gg_node *list, gg_plan *plan) {
+    static const gg_key key = {.name = "repeats", .type = GG_KEY_INT, .max = G_MAXINT};
+    if (list->count == 0 || list->count > GG_MAX_RUNS)
+        return gg_setup_reject_at(setup, list, "repeats lists %d numbers; it needs from 1 to %d", list->count,
+                                  GG_MAX_RUNS);
+    int *offsets = GG_ARENA_NEW(setup->binding->arena, int, list->count);
+    for (int i = 0; i < list->count; i++) {
+        int64_t offset;
+        if (!gg_setup_read(setup, list->items[i], &key, &offset))
+            return false;
+        offsets[i] = (int)offset;
+        if (i == 0 ? offset != 0 : offset <= offsets[i - 1])
+            return gg_setup_reject_at(setup, list->items[i],
+                                      "a list of repeats gives what each adds to the seed, so it must rise from 0, as "
+                                      "in [0, 1, 100]; for one count, write repeats: N");
+    }
+    plan->repeats = list->count;
+    plan->seed_offsets = offsets[list->count - 1] == list->count - 1 ? NULL : offsets;
+    return true;
+}
+
+static bool read_repeats(gg_setup *setup, const gg_node *given, gg_plan *plan) {
+    static const gg_key count_key = {
+        .name = "repeats", .type = GG_KEY_INT, .min = 1, .max = GG_MAX_RUNS, .flags = GG_OR_AUTO};
+    static const gg_key auto_keys[] = {
+        {.name = "most", .type = GG_KEY_INT, .min = GG_FIRST_AUTO_REPEATS, .max = GG_MAX_RUNS}, {0}};
+    if (given && given->kind == GG_NODE_LIST)
+        return read_seed_offsets(setup, given, plan);
+    bool is_map = given && given->kind == GG_NODE_MAP, automatic = is_map || gg_node_is(given, "auto");
+    int64_t count = automatic ? DEFAULT_MOST_REPEATS : 1;
+    if (is_map ? !gg_setup_read_map(setup, given, "repeats", auto_keys, &count)
+               : given && !automatic && !gg_setup_read(setup, given, &count_key, &count))
+        return false;
+    plan->repeats = automatic ? GG_FIRST_AUTO_REPEATS : (int)count;
+    plan->most_repeats = automatic ? (int)count : 0;
+    return true;
+}
+
 gg_plan *gg_plan_read(gg_arena *arena, const gg_node *root, gg_error *error) {
-    static const gg_key repeats_key = {.name = "repeats", .type = GG_KEY_INT, .min = 1, .max = GG_MAX_RUNS};
     gg_setup setup;
-    int64_t repeats = 1;
-    const gg_node *given = gg_node_get(root, "repeats");
-    if (!gg_setup_open(&setup, gg_binding_new(arena, error), root, "", 0) ||
-        (given && !gg_setup_read(&setup, given, &repeats_key, &repeats)))
-        return NULL;
     gg_plan *plan = GG_ARENA_NEW(arena, gg_plan, 1);
-    *plan = (gg_plan){root, new_array(arena, sizeof(gg_sweep_axis)), new_array(arena, sizeof(gg_variant)),
-                      .repeats = (int)repeats};
+    *plan = (gg_plan){root, new_array(arena, sizeof(gg_sweep_axis)), new_array(arena, sizeof(gg_variant))};
+    if (!gg_setup_open(&setup, gg_binding_new(arena, error), root, "", 0) ||
+        !read_repeats(&setup, gg_node_get(root, "repeats"), plan))
+        return NULL;
     if (!gg_axes_read(&setup, gg_node_get(root, "sweep"), "sweep", plan->sweep) ||
         !read_variants(&setup, plan, gg_node_get(root, "variants")))
         return NULL;
     plan->cells = combinations_of(plan->sweep) * plan->cells_per_combination;
     plan->runs = plan->cells * plan->repeats;
+    if (plan->most_repeats && combinations_of(plan->sweep) == 1 && plan->variants->len == 1) {
+        gg_fail_at(error, gg_node_get(root, "repeats"),
+                   "repeats: auto adds seeds until a winner is clear, but there is nothing to compare; add a sweep or "
+                   "variants, or give a number");
+        return NULL;
+    }
     return plan;
 }
 
@@ -142,6 +186,35 @@ gg_plan_cell gg_plan_cell_at(const gg_plan *plan, int cell, gg_arena *arena) {
     return result;
 }
 
+/* Returns the value with which a cell replaces the scenario's seed, or NULL. */
+static const gg_node *seed_set_by(const gg_plan *plan, int number) {
+    g_autoptr(gg_arena) arena = gg_arena_new();
+    gg_plan_cell cell = gg_plan_cell_at(plan, number, arena);
+    for (int i = 0; i < cell.count; i++)
+        if (gg_path_within("seed", cell.edits[i].axis->path))
+            return cell.edits[i].value;
+    return NULL;
+}
+
+bool gg_plan_sets_seeds(const gg_plan *plan) {
+    for (guint v = 0; v < plan->variants->len; v++)
+        if (seed_set_by(plan, g_array_index(plan->variants, gg_variant, v).first_cell))
+            return true;
+    return false;
+}
+
+int64_t gg_plan_cell_seed(const gg_plan *plan, int cell) {
+    const gg_node *given = seed_set_by(plan, cell) ?: gg_node_get(plan->root, "seed");
+    double seed = 1;
+    if (given)
+        gg_number_parse(given->text, &seed);
+    return (int64_t)CLAMP(seed, 0, 1e18);
+}
+
+int gg_plan_seed_offset(const gg_plan *plan, int run) {
+    return plan->seed_offsets ? plan->seed_offsets[run % plan->repeats] : run % plan->repeats;
+}
+
 static int depth_of(const gg_edit *edit) {
     int dots = 0;
     for (const char *c = edit->axis->path; *c; c++)
@@ -160,7 +233,7 @@ gg_model *gg_plan_build(const gg_plan *plan, const gg_node *root, int run, bool 
             }
     if (tree)
         *tree = root;
-    return root ? gg_model_build(root, (gg_model_options){run % plan->repeats, attached}, error) : NULL;
+    return root ? gg_model_build(root, (gg_model_options){gg_plan_seed_offset(plan, run), attached}, error) : NULL;
 }
 
 static char *label_of(const gg_node *value, GHashTable *labels) {
@@ -204,6 +277,16 @@ static json_t *axis_json(const gg_sweep_axis *axis, GHashTable *labels) {
             json_array_append_new(known, json_real(numbers[i]));
     }
     return json_pack("{ss so so ss}", "key", axis->path, "values", values, "numbers", known, "unit", unit ? unit : "");
+}
+
+void gg_plan_describe_seeds(const gg_plan *plan, json_t *object) {
+    json_object_update_new(object, json_pack("{si si}", "runs", plan->runs, "repeats", plan->repeats));
+    json_object_set_new(object, "seed_offsets", plan->seed_offsets ? json_array() : json_null());
+    for (int r = 0; plan->seed_offsets && r < plan->repeats; r++)
+        json_array_append_new(json_object_get(object, "seed_offsets"), json_integer(plan->seed_offsets[r]));
+    for (int c = 0; c < plan->cells; c++)
+        json_object_set_new(json_array_get(json_object_get(object, "cells"), (size_t)c), "seed",
+                            json_integer(gg_plan_cell_seed(plan, c)));
 }
 
 void gg_plan_describe(const gg_plan *plan, GHashTable *labels, json_t *object) {

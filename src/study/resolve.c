@@ -1,11 +1,10 @@
 #include "study/resolve.h"
 
-#include <link.h>
-
 #include "base/error.h"
 #include "base/node.h"
 #include "scenario/yaml.h"
 #include "study/findings.h"
+#include "study/identity.h"
 
 #define DEFAULT(validation, i) (&g_array_index((validation)->defaults, gg_default, i))
 
@@ -100,74 +99,31 @@ static const gg_node *tidied(gg_arena *arena, const gg_node *root) {
     return top;
 }
 
-static char *digest_of(gg_arena *arena, const char *path, gg_error *error) {
-    g_autoptr(GError) failure = NULL;
-    g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, &failure);
-    if (!file) {
-        gg_fail(error, GG_BAD_INPUT, "%s", failure->message);
-        return NULL;
-    }
-    g_autoptr(GBytes) bytes = g_mapped_file_get_bytes(file);
-    return gg_arena_keep(arena, g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, bytes), g_free);
-}
-
-static const char *fingerprint_of(const gg_study *study, const gg_validation *validation, const gg_node *root,
-                                  gg_error *error) {
-    gg_arena *arena = validation->arena;
-    g_autoptr(GString) all = g_string_new(GG_VERSION "\n");
-    g_autoptr(GHashTable) digests = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < validation->inputs->len + study->plugins->len; i++) {
-        char *path = i < validation->inputs->len ? validation->inputs->pdata[i]
-                                                 : study->plugins->pdata[i - validation->inputs->len];
-        char *digest = digest_of(arena, path, error);
-        if (!digest)
-            return NULL;
-        g_hash_table_insert(digests, path, digest);
-    }
-    g_autoptr(GList) sorted = g_list_sort(g_hash_table_get_values(digests), (GCompareFunc)strcmp);
-    for (const GList *digest = sorted; digest; digest = digest->next)
-        g_string_append_printf(all, "%s\n", (const char *)digest->data);
-
-    g_autoptr(GHashTable) replacements = g_hash_table_new(NULL, NULL);
-    GHashTableIter files;
-    g_hash_table_iter_init(&files, validation->paths);
-    for (void *node, *path; g_hash_table_iter_next(&files, &node, &path);)
-        g_hash_table_insert(
-            replacements, node,
-            gg_arena_printf(arena, "%s %s", (const char *)g_hash_table_lookup(digests, path), strrchr(path, '/') + 1));
-    g_autofree char *settings = gg_yaml_text(root, 0, replacements);
-    g_string_append(all, settings);
-    return gg_arena_keep(arena, g_compute_checksum_for_string(G_CHECKSUM_SHA256, all->str, -1), g_free);
-}
-
-bool gg_resolve(const gg_study *study, const gg_validation *validation, gg_resolved *resolved, gg_error *error) {
+const char *gg_resolve_scenario(const gg_validation *validation, gg_error *error) {
     for (guint i = 0; i < validation->classes->len; i++)
         withdraw_harmful(validation, &g_array_index(validation->classes, gg_run_class, i));
     const gg_node *root = completed(validation, error);
-    if (!root)
-        return false;
-    root = tidied(validation->arena, root);
-    resolved->yaml = gg_arena_keep(validation->arena, gg_yaml_text(root, 2, validation->paths), g_free);
-    resolved->fingerprint = fingerprint_of(study, validation, root, error);
-    return resolved->fingerprint != NULL;
+    return root ? gg_arena_keep(validation->arena, gg_yaml_text(tidied(validation->arena, root), 2, validation->paths),
+                                g_free)
+                : NULL;
 }
 
-/* Hashes the notes, among them the build ID, if this is the object that holds our code. */
-static int hash_notes(struct dl_phdr_info *object, size_t size, void *checksum) {
-    (void)size;
-    const ElfW(Phdr) *first = object->dlpi_phdr, *end = first + object->dlpi_phnum;
-    bool ours = false;
-    for (const ElfW(Phdr) *segment = first; segment < end; segment++)
-        ours |= (uintptr_t)hash_notes - (object->dlpi_addr + segment->p_vaddr) < segment->p_memsz;
-    for (const ElfW(Phdr) *segment = first; ours && segment < end; segment++)
-        if (segment->p_type == PT_NOTE)
-            g_checksum_update(checksum, (const guchar *)(object->dlpi_addr + segment->p_vaddr),
-                              (gssize)segment->p_memsz);
-    return ours;
+/* The scenario.yaml of a result folder keeps the name of its study. */
+static char *name_of(const gg_study *study) {
+    g_autoptr(gg_manifest) beside =
+        g_str_has_suffix(study->root->source, "scenario.yaml") && strcmp(study->name, "scenario") == 0
+            ? gg_manifest_read(study->root->folder, &(gg_error){0})
+            : NULL;
+    return g_utf8_make_valid(beside ? beside->name : study->name, -1);
 }
 
-char *gg_build_identity(void) {
-    g_autoptr(GChecksum) notes = g_checksum_new(G_CHECKSUM_SHA256);
-    dl_iterate_phdr(hash_notes, notes);
-    return g_strndup(g_checksum_get_string(notes), 16);
+gg_manifest *gg_resolve_manifest(const gg_study *study, const gg_validation *validation, bool packed, gg_error *error) {
+    g_autofree char *name = name_of(study), *build = gg_build_identity();
+    g_autoptr(json_t) json = json_pack("{si ss ss ss ss}", "format", packed ? GG_FORMAT_PACKED : GG_FORMAT_PLAIN,
+                                       "gossipgrid", GG_VERSION, "build", build, "name", name, "fingerprint", "");
+    gg_validation_describe(validation, json);
+    if (!gg_manifest_add_keys(json, study, validation->descriptions, error))
+        return NULL;
+    gg_manifest_set_fingerprint(json);
+    return gg_manifest_new(g_steal_pointer(&json));
 }

@@ -1,19 +1,14 @@
-/* A study's resolved scenario and its identity. */
+/* A study's resolved scenario and its manifest. */
 #ifndef GG_STUDY_RESOLVE_H
 #define GG_STUDY_RESOLVE_H
 
 #include "study/validation.h"
 
-typedef struct gg_resolved {
-    const char *yaml;
-    /* Of the settings, the contents of input files and plug-ins, and the version; not of where any file lies. */
-    const char *fingerprint;
-} gg_resolved;
+/* Returns the text of scenario.yaml: the settings with their defaults, and with absolute paths. It lives as long as the
+ * validation. Resolving the resolved scenario gives the same again. */
+const char *gg_resolve_scenario(const gg_validation *validation, gg_error *error);
 
-/* The texts live as long as the validation. Resolving the resolved scenario gives the same again. */
-bool gg_resolve(const gg_study *study, const gg_validation *validation, gg_resolved *resolved, gg_error *error);
-
-/* The linker's hash of the library's code, so that a changed algorithm is not answered with stored results. */
-char *gg_build_identity(void);
+/* Returns the study's manifest. It reads every input file, for the keys of the cells. */
+gg_manifest *gg_resolve_manifest(const gg_study *study, const gg_validation *validation, bool packed, gg_error *error);
 
 #endif

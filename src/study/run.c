@@ -1,9 +1,10 @@
-/* Carrying out a study's runs. */
+#include "study/run.h"
+
 #include <malloc.h>
 
 #include "base/error.h"
 #include "process/pool.h"
-#include "study/conclude.h"
+#include "study/folders.h"
 #include "study/resolve.h"
 #include "study/worker.h"
 
@@ -19,19 +20,30 @@ typedef struct {
 } runner;
 
 static bool take(runner *all, const gg_wire_frame *frame) {
-    if (frame->kind == GG_WORKER_ERROR) {
+    gg_sink *sink = all->batch.study->sink;
+    switch ((gg_worker_frame)frame->kind) {
+    case GG_WORKER_ERROR: {
         gg_error cause;
         memcpy(&cause, frame->data, sizeof cause);
         return gg_fail(all->error, cause.code, "%s", cause.message);
     }
-    static const gg_notice notices[] = {[GG_WORKER_SAMPLES] = GG_NOTICE_SAMPLES,
-                                        [GG_WORKER_FILE] = GG_NOTICE_FILE,
-                                        [GG_WORKER_ENDED] = GG_NOTICE_ENDED};
-    if (frame->kind != GG_WORKER_ROW)
-        gg_sink_emit(all->batch.study->sink, notices[frame->kind], frame->run, NULL, frame->data, frame->size);
-    else if (all->batch.folder)
-        gg_summary_add_row(all->summary, frame->run, frame->data, frame->size);
-    return true;
+    case GG_WORKER_RECORD:
+        return gg_folder_put_records(all->batch.folder, frame->data, frame->size, all->error);
+    case GG_WORKER_ROW:
+        if (all->batch.folder)
+            gg_summary_add_row(all->summary, frame->run, frame->data, frame->size);
+        return true;
+    case GG_WORKER_NOTES:
+        gg_sink_notes(sink, g_string_append(gg_folder_notes(all->batch.folder), frame->data));
+        return true;
+    default: {
+        gg_notice notice = frame->kind == GG_WORKER_SAMPLES ? GG_NOTICE_SAMPLES
+                           : frame->kind == GG_WORKER_FILE  ? GG_NOTICE_FILE
+                                                            : GG_NOTICE_ENDED;
+        gg_sink_emit(sink, notice, frame->run, NULL, frame->data, frame->size);
+        return true;
+    }
+    }
 }
 
 static bool take_all(runner *all, const GString *stream) {
@@ -42,10 +54,10 @@ static bool take_all(runner *all, const GString *stream) {
     return true;
 }
 
-/* Announces the run if the folder has it. A failed run is tried again. */
+/* Announces the run if the folder has it. One that failed or has lost a file is done again. */
 static bool find_stored(const runner *all, int run, GString *stream) {
     g_autoptr(json_t) result = all->afresh ? NULL : gg_store_result(all->batch.store, run, &(gg_error){0});
-    bool found = result && !gg_result_failed(result);
+    bool found = result && !gg_result_failed(result) && gg_store_is_complete(all->batch.store, run);
     if (found)
         gg_result_announce(result, run, stream);
     return found;
@@ -63,6 +75,8 @@ static void work(void *context, int task, int socket) {
 
 static bool take_frame(void *context, int task, const gg_wire_frame *frame) {
     runner *all = context;
+    if (all->error->code)
+        return false;
     all->ended[task] |= frame->kind == GG_WORKER_ENDED;
     if (frame->kind == GG_WORKER_FRACTION)
         g_hash_table_insert(all->fractions, GINT_TO_POINTER(task), g_memdup2(frame->data, sizeof(double)));
@@ -125,8 +139,8 @@ static bool run_all(runner *all) {
     }
     int tasks = (int)due->len;
     if (tasks < selected)
-        gg_sink_note(study->sink, "%s already holds %d of these %d runs", study->options.folder, selected - tasks,
-                     selected);
+        gg_sink_note(study->sink, "%s " GG_ALREADY_HOLDS " %d of these %d runs", study->options.folder,
+                     selected - tasks, selected);
     g_autofree bool *ended = all->ended = g_new0(bool, tasks);
     all->batch.one_run = selected == 1;
     g_autoptr(GHashTable) fractions = all->fractions = g_hash_table_new_full(NULL, NULL, NULL, g_free);
@@ -134,55 +148,37 @@ static bool run_all(runner *all) {
     return gg_pool_run(&pool, all->error) && !all->error->code;
 }
 
-static bool check_shard(const gg_options *options, gg_error *error) {
-    if (options->shards < 0 || options->shard < 0 || options->shard > options->shards)
-        return gg_fail(error, GG_BAD_INPUT,
-                       "there is no shard %d of %d; number N shards from 1 to N, or from 0 to N - 1", options->shard,
-                       options->shards);
-    return !(options->shards && options->single) || gg_fail(error, GG_BAD_INPUT, "choose one run or a shard, not both");
+/* A packed folder stays packed, since going on without the option would do all of its runs again. */
+static bool wants_packing(const gg_options *options) {
+    g_autoptr(gg_manifest) present = options->folder && !options->pack && !options->replace
+                                         ? gg_manifest_read(options->folder, &(gg_error){0})
+                                         : NULL;
+    return options->folder && (options->pack || (present && present->packed));
 }
 
-/* A resolved scenario keeps the name of the study that it repeats. */
-static char *name_of(const gg_study *study, const char *fingerprint) {
-    g_autoptr(gg_manifest) beside =
-        strcmp(study->name, "scenario") == 0 ? gg_manifest_read(study->root->folder, &(gg_error){0}) : NULL;
-    return g_utf8_make_valid(beside && strcmp(beside->fingerprint, fingerprint) == 0 ? beside->name : study->name, -1);
-}
-
-bool gg_study_run(const gg_study *study, gg_error *error) {
-    g_autoptr(gg_validation) validation = check_shard(&study->options, error) ? gg_study_validate(study, error) : NULL;
-    if (!validation)
-        return false;
+bool gg_study_carry_out(const gg_study *study, const gg_validation *validation, gg_error *error) {
     g_autofree char *inputs_state = gg_inputs_state(validation->inputs);
-    gg_resolved resolved;
-    if (!gg_resolve(study, validation, &resolved, error))
+    bool packed = wants_packing(&study->options);
+    g_autoptr(gg_manifest) manifest = gg_resolve_manifest(study, validation, packed, error);
+    if (!manifest)
         return false;
-    g_autofree char *name = name_of(study, resolved.fingerprint);
-    g_autofree char *build = gg_build_identity();
-    g_autoptr(json_t) manifest = json_pack("{si ss ss ss ss}", "format", GG_FOLDER_FORMAT, "gossipgrid", GG_VERSION,
-                                           "build", build, "name", name, "fingerprint", resolved.fingerprint);
-    gg_validation_describe(validation, manifest);
-
     g_autoptr(gg_folder) folder = NULL;
     g_autoptr(gg_store) store = NULL;
-    if (!study->options.folder) {
-        g_autofree char *json = json_dumps(manifest, JSON_COMPACT);
-        gg_sink_emit(study->sink, GG_NOTICE_ANSWER, GG_NO_RUN, NULL, json, strlen(json));
-    } else {
-        g_autoptr(GString) notes = g_string_new(NULL);
-        folder = gg_folder_open(study->options.folder, manifest, resolved.yaml, validation->inputs,
-                                study->options.replace, notes, error);
-        gg_sink_notes(study->sink, notes);
+    if (study->options.folder) {
+        const char *scenario = gg_resolve_scenario(validation, error);
+        folder = scenario ? gg_study_claim_folder(study, manifest, scenario, validation->inputs, error) : NULL;
         if (!folder || !(store = gg_store_open(study->options.folder, error)))
             return false;
+    } else {
+        gg_sink_answer(study->sink, manifest->json);
     }
     /* Each fork costs in proportion to the memory in use. */
-    g_clear_pointer(&manifest, json_decref);
+    g_clear_pointer(&manifest, gg_manifest_free);
     malloc_trim(0);
 
     g_autoptr(gg_summary) summary = gg_summary_new(validation->plan->runs);
     /* SimGrid's options ask for logs or traces, which a stored run would not give. */
-    runner all = {.batch = {study, validation, folder, store, inputs_state},
+    runner all = {.batch = {study, validation, folder, store, inputs_state, packed},
                   .summary = summary,
                   .afresh = !folder || study->options.single || study->simgrid->len > 0,
                   .error = error};

@@ -19,6 +19,11 @@ void gg_sink_note(gg_sink *sink, const char *format, ...) {
     gg_sink_emit(sink, GG_NOTICE_NOTE, GG_NO_RUN, NULL, note, strlen(note));
 }
 
+void gg_sink_answer(gg_sink *sink, const json_t *answer) {
+    g_autofree char *text = json_dumps(answer, JSON_COMPACT);
+    gg_sink_emit(sink, GG_NOTICE_ANSWER, GG_NO_RUN, NULL, text, strlen(text));
+}
+
 void gg_sink_notes(gg_sink *sink, GString *lines) {
     g_auto(GStrv) notes = g_strsplit(lines->str, "\n", -1);
     for (char **note = notes; *note; note++)

@@ -2,6 +2,8 @@
 #ifndef GG_STUDY_SINK_H
 #define GG_STUDY_SINK_H
 
+#include <jansson.h>
+
 #include "gossipgrid/gossipgrid.h"
 #include "process/wire.h"
 
@@ -26,6 +28,7 @@ typedef struct gg_sink {
 /* Passes one notice to the sink. Its data is made as in gg_wire_pack. */
 void gg_sink_emit(gg_sink *sink, gg_notice kind, int run, const char *const *texts, const void *data, size_t size);
 void gg_sink_note(gg_sink *sink, const char *format, ...) GG_PRINTF(2);
+void gg_sink_answer(gg_sink *sink, const json_t *answer);
 /* Passes on each line as a note, and empties the text. */
 void gg_sink_notes(gg_sink *sink, GString *lines);
 /* Returns false once the study is cancelled. */

@@ -3,7 +3,7 @@
 #define GG_STUDY_STUDY_H
 
 #include "gossipgrid/settings.h"
-#include "store/manifest.h"
+#include "store/store.h"
 #include "study/sink.h"
 
 typedef struct gg_study {
@@ -14,6 +14,9 @@ typedef struct gg_study {
     gg_options options;       /* its observer is not used */
     bool samples;             /* whether the sink wants the traces' rows */
     gg_sink *sink;
+    /* Returns the path of the plug-in that provides a kind of a section, or NULL for a built-in one. It may be NULL. */
+    const char *(*plugin_of)(const char *section, const char *kind);
+    int repeats; /* for `repeats: auto`, the number to take now; 0 is that of its first stage */
 } gg_study;
 
 /* These do what their namesakes in gossipgrid.h say. Without a folder, a run's files go to the sink. */
@@ -22,6 +25,12 @@ bool gg_study_run(const gg_study *study, gg_error *error);
 bool gg_study_export(const gg_study *study, gg_error *error);
 bool gg_study_report(const gg_study *study, gg_error *error);
 bool gg_study_merge(const gg_study *study, const GPtrArray *sources, gg_error *error);
+bool gg_study_compare(const gg_study *study, const GPtrArray *sources, gg_error *error);
 json_t *gg_study_catalog(void);
+
+/* These two do not fork. The first opens result folders, as an array that owns their stores. The second opens them as
+ * one study whose variants are the folders; a single folder stays as it is. */
+GPtrArray *gg_stores_open(const GPtrArray *folders, gg_error *error);
+gg_store *gg_comparison_open(const GPtrArray *folders, gg_error *error);
 
 #endif

@@ -3,15 +3,16 @@
 #include "base/error.h"
 #include "process/pool.h"
 #include "study/findings.h"
+#include "study/identity.h"
 #include "study/simgrid.h"
 
 enum { MAX_NOTES = 20, BATCHES_PER_JOB = 4 };
 
 /* Consecutive runs are built in batches, whose findings are then read in the runs' order. */
 typedef struct {
+    const gg_study *study;
     const gg_plan *plan;
     const char *const *simgrid;
-    gg_sink *sink;
     int batches, batches_done;
     GString **streams;
     bool *finished;
@@ -31,6 +32,9 @@ static gg_model *inspect(const validator *all, int run, gg_arena *arena, gg_find
         return NULL;
     }
     gg_findings_collect(findings, all->plan, run, tree, gg_model_binding(model));
+    g_autofree char *cell = g_strdup_printf("%d", run / all->plan->repeats);
+    g_autofree char *description = gg_run_describe(all->study, tree, gg_model_binding(model));
+    gg_findings_add(findings, run, GG_FOUND_IDENTITY, cell, description);
     return g_steal_pointer(&model);
 }
 
@@ -86,7 +90,7 @@ static bool take_exit(void *context, int batch, const char *failure) {
 
 static bool show_progress(void *context) {
     const validator *all = context;
-    return gg_sink_progress(all->sink,
+    return gg_sink_progress(all->study->sink,
                             (gg_progress){GG_STAGE_CHECKING, all->plan->runs, first_run_of(all, all->batches_done),
                                           (double)all->batches_done / all->batches});
 }
@@ -106,7 +110,7 @@ static bool inspect_all(validator *all, int jobs, gg_findings *findings, gg_erro
     gg_pool pool = {all->batches, jobs, all, inspect_batch, take_finding, ignore_print, take_exit, show_progress};
     if (!gg_pool_run(&pool, error))
         return false;
-    if (all->sink->cancelled)
+    if (all->study->sink->cancelled)
         return gg_fail(error, GG_FAILURE, "cancelled before any run started");
     for (int batch = 0; batch < all->batches; batch++) {
         if (all->errors[batch].code)
@@ -168,6 +172,8 @@ static void read_findings(gg_validation *validation, const gg_findings *findings
         gg_arena_keep(arena, g_string_new_len(findings->stream->str, (gssize)findings->stream->len), free_stream);
     g_autoptr(GPtrArray) unused = g_ptr_array_new();
     int notes = 0;
+    for (int c = 0; c < validation->plan->cells; c++)
+        g_ptr_array_add(validation->descriptions, g_ptr_array_new());
     gg_wire_frame frame;
     for (size_t position = 0; gg_wire_unpack(stream, &position, &frame);) {
         const char *subject = frame.data;
@@ -175,6 +181,9 @@ static void read_findings(gg_validation *validation, const gg_findings *findings
             g_ptr_array_add(validation->notes, (void *)subject);
         else if (frame.kind == GG_FOUND_DEFAULT)
             add_default(validation, subject, gg_wire_next(subject));
+        else if (frame.kind == GG_FOUND_IDENTITY)
+            g_ptr_array_add(validation->descriptions->pdata[frame.run / validation->plan->repeats],
+                            (void *)gg_wire_next(subject));
         else if (frame.kind == GG_FOUND_CLASS)
             g_array_append_vals(validation->classes, &(gg_run_class){subject, frame.run}, 1);
         else if (frame.kind == GG_FOUND_WRITTEN && !gg_findings_have(findings, GG_FOUND_USED, subject))
@@ -198,14 +207,20 @@ gg_validation *gg_study_validate(const gg_study *study, gg_error *error) {
                                   .defaults = g_array_new(FALSE, FALSE, sizeof(gg_default)),
                                   .classes = g_array_new(FALSE, FALSE, sizeof(gg_run_class)),
                                   .inputs = g_ptr_array_new(),
+                                  .descriptions = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref),
                                   .paths = g_hash_table_new(NULL, NULL),
                                   .labels = g_hash_table_new(NULL, NULL)};
-    validation->plan = gg_plan_read(validation->arena, study->root, error);
+    gg_plan *plan = gg_plan_read(validation->arena, study->root, error);
+    if (plan && study->repeats) {
+        plan->repeats = study->repeats;
+        plan->runs = plan->cells * plan->repeats;
+    }
+    validation->plan = plan;
     if (!validation->plan || (study->options.single && !gg_plan_has_run(validation->plan, study->options.run, error)))
         return NULL;
     g_auto(GStrv) simgrid = gg_simgrid_arguments(study->simgrid, NULL);
     g_auto(gg_findings) findings = gg_findings_new();
-    validator all = {validation->plan, (const char *const *)simgrid, study->sink};
+    validator all = {study, validation->plan, (const char *const *)simgrid};
     if (validation->plan->runs == 1)
         validation->only_model = inspect(&all, 0, validation->arena, &findings, error);
     if (validation->plan->runs == 1 ? !validation->only_model
@@ -224,6 +239,7 @@ void gg_validation_free(gg_validation *validation) {
     g_array_unref(validation->defaults);
     g_array_unref(validation->classes);
     g_ptr_array_unref(validation->inputs);
+    g_ptr_array_unref(validation->descriptions);
     g_hash_table_unref(validation->paths);
     g_hash_table_unref(validation->labels);
     gg_arena_free(validation->arena);
@@ -231,6 +247,9 @@ void gg_validation_free(gg_validation *validation) {
 
 void gg_validation_describe(const gg_validation *validation, json_t *object) {
     gg_plan_describe(validation->plan, validation->labels, object);
+    gg_plan_describe_seeds(validation->plan, object);
+    if (validation->plan->most_repeats)
+        json_object_set_new(object, "sequential", json_pack("{si}", "most", validation->plan->most_repeats));
     json_t *notes = json_array();
     for (guint i = 0; i < validation->notes->len; i++) {
         g_autofree char *note = g_utf8_make_valid(validation->notes->pdata[i], -1);

@@ -16,12 +16,13 @@ typedef struct gg_validation {
     gg_arena *arena;
     const gg_plan *plan;
     GPtrArray *notes;
-    GArray *defaults;     /* of gg_default; its text is NULL where runs disagree */
-    GArray *classes;      /* of gg_run_class */
-    GPtrArray *inputs;    /* the absolute paths of the input files */
-    GHashTable *paths;    /* value (gg_node *) -> the absolute path of the input file that it names */
-    GHashTable *labels;   /* value (gg_node *) -> that file's name, or its path where files share the name */
-    gg_model *only_model; /* of a study with one run */
+    GArray *defaults;        /* of gg_default; its text is NULL where runs disagree */
+    GArray *classes;         /* of gg_run_class */
+    GPtrArray *inputs;       /* the absolute paths of the input files */
+    GHashTable *paths;       /* value (gg_node *) -> the absolute path of the input file that it names */
+    GHashTable *labels;      /* value (gg_node *) -> that file's name, or its path where files share the name */
+    GPtrArray *descriptions; /* per cell, a GPtrArray of the distinct texts that gg_run_describe gave for its runs */
+    gg_model *only_model;    /* of a study with one run */
 } gg_validation;
 
 /* Also sends the notes to the study's sink. */

@@ -4,10 +4,7 @@
 #include <unistd.h>
 
 #include "base/error.h"
-#include "base/node.h"
-#include "base/units.h"
 #include "sim/simulate.h"
-#include "store/disk.h"
 #include "store/summary.h"
 #include "study/simgrid.h"
 
@@ -57,8 +54,8 @@ void gg_result_complete(gg_output *output, int run, uint64_t seed) {
     json_t *result = json_pack("{si sI}", "run", run, "seed", (json_int_t)seed);
     json_object_update_missing_new(result, output->facts);
     output->facts = result;
-    g_autofree char *json = json_dumps(result, JSON_INDENT(1));
-    g_string_append_c(g_string_append(gg_output_open(output, "result.json"), json), '\n');
+    g_autofree char *text = gg_json_file_text(result);
+    g_string_append(gg_output_open(output, GG_RESULT_FILE), text);
 }
 
 void gg_result_announce(const json_t *result, int run, GString *stream) {
@@ -69,17 +66,40 @@ void gg_result_announce(const json_t *result, int run, GString *stream) {
     gg_wire_pack(stream, GG_WORKER_ENDED, run, texts, NULL, 0);
 }
 
+/* In a packed study, a run that was asked for by its number or that has a trace of SimGrid's gets a folder. */
+static bool store_in_folder(const gg_batch *batch, int run, const char *draft, gg_run_files *files, GString *stream,
+                            gg_error *error) {
+    const gg_plan *plan = batch->validation->plan;
+    if (batch->packed && !draft && !batch->study->options.single && !gg_folder_has_run_folder(batch->folder, run)) {
+        if (!gg_packed_run_is_whole(plan->cells, plan->repeats, run))
+            gg_run_files_thin(files);
+        g_autoptr(GString) record = g_string_new(NULL);
+        if (gg_pack_encode(record, run, files)) {
+            gg_wire_pack(stream, GG_WORKER_RECORD, run, NULL, record->str, record->len);
+            return true;
+        }
+    }
+    bool put = gg_folder_put_run(batch->folder, run, files, draft, error);
+    GString *notes = gg_folder_notes(batch->folder);
+    if (notes->len)
+        gg_wire_pack(stream, GG_WORKER_NOTES, run, NULL, notes->str, notes->len);
+    g_string_truncate(notes, 0);
+    return put;
+}
+
 static bool store(const gg_batch *batch, int run, const char *draft, const gg_output *output, GString *stream,
                   gg_error *error) {
+    g_autoptr(gg_run_files) files = gg_run_files_new();
+    files->failed = gg_result_failed(output->facts);
     for (guint i = 0; i < output->files->len; i++) {
         const gg_output_file *file = output->files->pdata[i];
-        if (!draft)
+        if (batch->folder)
+            g_array_append_vals(files->ours, &(gg_new_file){file->name, file->text->str, file->text->len}, 1);
+        else
             gg_wire_pack(stream, GG_WORKER_FILE, run, (const char *[]){file->name, NULL}, file->text->str,
                          file->text->len);
-        else if (!gg_disk_write(draft, file->name, file->text->str, file->text->len, error))
-            return false;
     }
-    if (draft && !gg_folder_publish(batch->folder, draft, run, error))
+    if (batch->folder && !store_in_folder(batch, run, draft, files, stream, error))
         return false;
     gg_result_announce(output->facts, run, stream);
     return true;
@@ -87,20 +107,6 @@ static bool store(const gg_batch *batch, int run, const char *draft, const gg_ou
 
 static void give_up(const gg_error *error, GString *stream) {
     gg_wire_pack(stream, GG_WORKER_ERROR, GG_NO_RUN, NULL, error, sizeof *error);
-}
-
-/* Read from the scenario, since building the model may be what crashed. */
-static uint64_t seed_of(const gg_plan *plan, int run) {
-    g_autoptr(gg_arena) arena = gg_arena_new();
-    gg_plan_cell cell = gg_plan_cell_at(plan, run / plan->repeats, arena);
-    const gg_node *given = gg_node_get(plan->root, "seed");
-    for (int i = 0; i < cell.count; i++)
-        if (gg_path_within("seed", cell.edits[i].axis->path))
-            given = cell.edits[i].value;
-    double seed = 1;
-    if (given)
-        gg_number_parse(given->text, &seed);
-    return (uint64_t)((int64_t)seed + run % plan->repeats);
 }
 
 void gg_worker_fail(const gg_batch *batch, int run, const char *cause, GString *stream) {
@@ -113,10 +119,12 @@ void gg_worker_fail(const gg_batch *batch, int run, const char *cause, GString *
     g_autoptr(gg_output) output = gg_output_new();
     gg_output_text(output, "status", "failed");
     gg_output_text(output, "advice", cause);
-    gg_result_complete(output, run, seed_of(batch->validation->plan, run));
+    /* The seed is read from the scenario, since building the model may be what crashed. */
+    const gg_plan *plan = batch->validation->plan;
+    gg_result_complete(output, run,
+                       (uint64_t)(gg_plan_cell_seed(plan, run / plan->repeats) + gg_plan_seed_offset(plan, run)));
     gg_error error = {0};
-    g_autofree char *draft = batch->folder ? gg_folder_draft(batch->folder, run, &error) : NULL;
-    if (error.code || !store(batch, run, draft, output, stream, &error))
+    if (!store(batch, run, NULL, output, stream, &error))
         give_up(&error, stream);
 }
 
@@ -132,7 +140,8 @@ static GStrv simgrid_arguments(const gg_batch *batch, const char *draft) {
 
 static void simulate(const gg_batch *batch, gg_model *model, reporter *out) {
     gg_error error = {0};
-    g_autofree char *draft = batch->folder ? gg_folder_draft(batch->folder, out->run, &error) : NULL;
+    bool traces = batch->folder && gg_simgrid_traces(batch->study->simgrid);
+    g_autofree char *draft = traces ? gg_folder_draft(batch->folder, out->run, &error) : NULL;
     if (error.code) {
         give_up(&error, out->stream);
         return;

@@ -11,6 +11,8 @@ typedef enum gg_worker_frame {
     GG_WORKER_FRACTION, /* double: the share of the run that is done */
     GG_WORKER_SAMPLES,  /* gg_sample[] */
     GG_WORKER_FILE,     /* name, contents */
+    GG_WORKER_NOTES,    /* lines for the user */
+    GG_WORKER_RECORD,   /* the run as a record, for the study to append to its pack */
     GG_WORKER_ROW,      /* see gg_row_pack */
     GG_WORKER_ENDED,    /* status, advice */
     GG_WORKER_ERROR     /* gg_error: a reason to stop the whole study */
@@ -20,9 +22,10 @@ typedef enum gg_worker_frame {
 typedef struct gg_batch {
     const gg_study *study;
     const gg_validation *validation;
-    const gg_folder *folder; /* NULL when the files go to the sink */
-    const gg_store *store;   /* that folder's runs */
+    gg_folder *folder;     /* NULL when the files go to the sink */
+    const gg_store *store; /* that folder's runs */
     const char *inputs_state;
+    bool packed;
     bool one_run; /* the command does only one */
 } gg_batch;
 

@@ -19,7 +19,7 @@
 #define GG_PLUGIN_INTERFACE OTHER_INTERFACE
 #endif
 
-enum { NOTHING, ABORT, EXIT, WAIT };
+enum { NOTHING, ABORT, EXIT, WAIT, HOARD };
 
 typedef struct {
     int action;
@@ -28,7 +28,7 @@ typedef struct {
 } settings;
 
 static const gg_key keys[] = {
-    {GG_KEY(settings, action, CHOICE, "nothing", "What to do."), .choices = "nothing|abort|exit|wait"},
+    {GG_KEY(settings, action, CHOICE, "nothing", "What to do."), .choices = "nothing|abort|exit|wait|hoard"},
     {GG_KEY(settings, gate, TEXT, "gate", "The file that sets the trap.")},
     {GG_KEY(settings, step, REAL, "0.5", "The step size."), .max = 1},
     {0}};
@@ -42,6 +42,12 @@ static void misbehave(const settings *given) {
         fputs("the trap has sprung\n", stderr);
         abort();
     }
+    static void *volatile hoard;
+    while (given->action == HOARD)
+        if (!(hoard = malloc(1 << 28))) {
+            perror("hoard");
+            abort();
+        }
     FILE *gate = fopen(given->gate, "a");
     if (gate) {
         fprintf(gate, "%d\n", (int)getpid());

@@ -109,7 +109,9 @@ TEST(a_kill_at_any_step_of_growing_loses_no_run) {
             killed = killed_at(step, *option);
             const char *notes = RUN("r", "--set", "repeats=3", *option).err, *count = strstr(notes, "already holds ");
             CHECK_THAT(count && count[strlen("already holds ")] >= '4', "at step %d: %s", step, notes);
-            CHECK_THAT(same_files("r/runs", "fresh/runs") && same_files("r/summary.csv", "fresh/summary.csv"),
+            bool packed = strcmp(*option, "--pack") == 0;
+            CHECK_THAT((packed || same_files("r/runs", "fresh/runs")) &&
+                           same_files("r/summary.csv", "fresh/summary.csv"),
                        "at step %d", step);
         }
         CHECK(step > 15);

@@ -92,9 +92,8 @@ static const char *file_of(const char *folder, int run, const char *name) {
 }
 
 TEST(a_packed_study_has_every_result_and_thinned_traces_in_one_file) {
-    scratch_file(
-        "s.yaml",
-        "topology: {agents: 4}\nstop: {error: none, rounds: 117}\nrepeats: 3\nsweep: {network.loss: [0, 0.1]}");
+    scratch_file("s.yaml",
+                 "topology: {agents: 4}\nstop: {error: none, rounds: 93}\nrepeats: 3\nsweep: {network.loss: [0, 0.1]}");
     RUN("plain");
     SUCCEED("run", "s.yaml", "-o", "packed", "--pack");
     CHECK(!strcmp(COMMAND("ls", "-A", "packed/runs").out, "runs.pack\n"));
@@ -104,9 +103,9 @@ TEST(a_packed_study_has_every_result_and_thinned_traces_in_one_file) {
     CHECK(!strcmp(file_of("packed", 1, "policies.csv"), "(absent)"));
     gg_matrix thinned = csv_column(file_of("packed", 1, "trace.csv"), "error"),
               whole = csv_column(stored_text("plain/runs/1/trace.csv"), "error");
-    REQUIRE(thinned.rows == 40 && (whole.rows == 118 || whole.rows == 119));
+    REQUIRE(thinned.rows == 32 && (whole.rows == 94 || whole.rows == 95));
     CHECK(thinned.values[0] == whole.values[0] && thinned.values[10] == whole.values[30] &&
-          thinned.values[39] == whole.values[whole.rows - 1]);
+          thinned.values[31] == whole.values[whole.rows - 1]);
 
     MERGE("plain", "--pack", "-o", "copy");
     CHECK(!strcmp(file_of("copy", 1, "trace.csv"), file_of("packed", 1, "trace.csv")) && !is_there("copy/runs/0"));
@@ -140,13 +139,15 @@ TEST(packing_a_folder_deletes_its_tables_only_with_replace) {
 
 TEST(a_damaged_pack_costs_only_its_damaged_runs) {
     write_study();
-    RUN("r", "--pack");
+    RUN("r", "--pack", "-j1");
     RUN("clean", "--pack");
     COMMAND("sh", "-c",
             "truncate -s -10 r/runs/runs.pack && printf xxxx | dd of=r/runs/runs.pack bs=1 seek=99 conv=notrunc");
     CHECK_CONTAINS(REFUSED("report", "r"), "run 0 is damaged in its pack");
     CHECK_CONTAINS(RUN("r").err, "already holds 2 of these 4");
-    CHECK(same_files("r/runs", "clean/runs"));
+    for (int run = 0; run < 4; run++)
+        CHECK(!strcmp(file_of("r", run, "trace.csv"), file_of("clean", run, "trace.csv")) &&
+              *file_of("r", run, "trace.csv") == 't');
 }
 
 TEST(report_sets_folders_side_by_side_and_leaves_them_alone) {

@@ -9,7 +9,7 @@
 #include "store/disk.h"
 
 #define MAGIC "GGR1"
-#define COMPACT_NAME "runs.pack"
+#define JOINED_NAME "runs.pack"
 #define PART_PREFIX "runs-"
 #define ENDING ".pack"
 
@@ -95,21 +95,32 @@ static int worth_of(const gg_pack_record *record) {
     return !record->bytes ? 0 : record->failed ? 1 : record->thinned ? 2 : 3;
 }
 
-/* After a damaged header the search goes on at the next byte, so that the later records are not lost. */
-static void index_records(gg_pack_index *index, const char *bytes, size_t size) {
-    for (size_t at = 0; size - at >= sizeof(header);) {
+/* Reads the record at `*position` and moves past it. After a damaged header the search goes on at the next byte, so
+ * that the later records are not lost. Returns false if no whole record follows. */
+static bool next_record(GMappedFile *pack, size_t *position, uint32_t *run, gg_pack_record *record) {
+    const char *bytes = g_mapped_file_get_contents(pack);
+    size_t size = g_mapped_file_get_length(pack);
+    for (size_t at = *position; size - at >= sizeof(header); at++) {
         header head;
         memcpy(&head, bytes + at, sizeof head);
-        if (memcmp(head.magic, MAGIC, sizeof head.magic) != 0 || head.check != check_of(&head)) {
-            at++;
+        if (memcmp(head.magic, MAGIC, sizeof head.magic) != 0 || head.check != check_of(&head))
             continue;
-        }
-        uint32_t run = GUINT32_FROM_LE(head.run), flags = GUINT32_FROM_LE(head.flags);
-        gg_pack_record record = {bytes + at + sizeof head, GUINT32_FROM_LE(head.length),
-                                 GUINT32_FROM_LE(head.unpacked_length), flags & FLAG_FAILED, flags & FLAG_THINNED};
-        if (record.length > size - at - sizeof head)
-            return;
-        at += sizeof head + record.length;
+        uint32_t flags = GUINT32_FROM_LE(head.flags);
+        *run = GUINT32_FROM_LE(head.run);
+        *record = (gg_pack_record){bytes + at + sizeof head, GUINT32_FROM_LE(head.length),
+                                   GUINT32_FROM_LE(head.unpacked_length), flags & FLAG_FAILED, flags & FLAG_THINNED};
+        if (record->length > size - at - sizeof head)
+            return false;
+        *position = at + sizeof head + record->length;
+        return true;
+    }
+    return false;
+}
+
+static void index_records(gg_pack_index *index, GMappedFile *pack) {
+    uint32_t run;
+    gg_pack_record record;
+    for (size_t position = 0; next_record(pack, &position, &run, &record);) {
         if (run >= (uint32_t)index->runs)
             continue;
         /* A run is there twice after a failure, or because its first record is damaged. */
@@ -121,6 +132,14 @@ static void index_records(gg_pack_index *index, const char *bytes, size_t size) 
     }
 }
 
+static GMappedFile *map_pack(const char *path, gg_error *error) {
+    g_autoptr(GError) failure = NULL;
+    GMappedFile *pack = g_mapped_file_new(path, FALSE, &failure);
+    if (!pack)
+        gg_fail(error, GG_FAILURE, "%s", failure->message);
+    return pack;
+}
+
 /* Returns the paths of the files that have the name of a pack and start like one. */
 static GPtrArray *packs_in(const char *runs_folder) {
     GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
@@ -129,7 +148,7 @@ static GPtrArray *packs_in(const char *runs_folder) {
         const char *name = names->pdata[i];
         bool is_part = g_str_has_prefix(name, PART_PREFIX) && g_str_has_suffix(name, ENDING) &&
                        strlen(name) == strlen(PART_PREFIX "XXXXXX" ENDING);
-        if (!is_part && strcmp(name, COMPACT_NAME) != 0)
+        if (!is_part && strcmp(name, JOINED_NAME) != 0)
             continue;
         g_autofree char *path = g_build_filename(runs_folder, name, NULL);
         char start[4] = MAGIC;
@@ -148,14 +167,11 @@ gg_pack_index *gg_pack_index_open(const char *runs_folder, int runs, gg_error *e
                              g_ptr_array_new_with_free_func((GDestroyNotify)g_mapped_file_unref)};
     g_autoptr(GPtrArray) paths = packs_in(runs_folder);
     for (guint i = 0; i < paths->len; i++) {
-        g_autoptr(GError) failure = NULL;
-        GMappedFile *pack = g_mapped_file_new(paths->pdata[i], FALSE, &failure);
-        if (!pack) {
-            gg_fail(error, GG_FAILURE, "%s", failure->message);
+        GMappedFile *pack = map_pack(paths->pdata[i], error);
+        if (!pack)
             return NULL;
-        }
         g_ptr_array_add(index->packs, pack);
-        index_records(index, g_mapped_file_get_contents(pack), g_mapped_file_get_length(pack));
+        index_records(index, pack);
     }
     return g_steal_pointer(&index);
 }
@@ -189,50 +205,47 @@ bool gg_pack_close(gg_pack_writer *writer, gg_error *error) {
     return closed;
 }
 
-/* The draft reaches the disk before the packs that it replaces are deleted. */
-static bool write_compact(const gg_pack_index *index, const char *draft, gg_error *error) {
-    enum { BLOCK_BYTES = 1 << 20 };
-    int file = open(draft, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0666);
-    g_autoptr(GString) block = g_string_new(NULL);
-    bool written = file >= 0;
-    for (int run = 0; written && run < index->runs; run++) {
-        if (index->records[run].bytes)
-            gg_pack_copy(block, run, &index->records[run]);
-        if (block->len >= BLOCK_BYTES || run + 1 == index->runs) {
-            written = gg_disk_append(file, block->str, block->len);
-            g_string_truncate(block, 0);
-        }
+/* Returns the length of a pack without any half record at its end. */
+static size_t whole_length(GMappedFile *pack) {
+    size_t position = 0;
+    while (next_record(pack, &position, &(uint32_t){0}, &(gg_pack_record){0}))
+        continue;
+    return position;
+}
+
+/* Each part reaches the disk as a piece of the joined pack before it is deleted. */
+static bool append_parts(const char *joined, const GPtrArray *paths, gg_error *error) {
+    g_autoptr(GMappedFile) start = map_pack(joined, error);
+    int file = start ? open(joined, O_WRONLY | O_APPEND | O_CLOEXEC) : -1;
+    bool written = file >= 0 && ftruncate(file, (off_t)whole_length(start)) == 0;
+    for (guint i = 0; written && i < paths->len; i++) {
+        if (strcmp(paths->pdata[i], joined) == 0)
+            continue;
+        g_autoptr(GMappedFile) part = map_pack(paths->pdata[i], error);
+        written = part && gg_disk_append(file, g_mapped_file_get_contents(part), whole_length(part)) &&
+                  fsync(file) == 0 && unlink(paths->pdata[i]) == 0;
     }
-    written = (written && fsync(file) == 0) || gg_disk_fail("write", draft, error);
+    if (!written)
+        gg_disk_fail("write", joined, error);
     if (file >= 0)
         close(file);
     return written;
 }
 
-static void remove_packs(const GPtrArray *paths, const char *kept) {
-    for (guint i = 0; i < paths->len; i++)
-        if (strcmp(paths->pdata[i], kept) != 0)
-            unlink(paths->pdata[i]);
-}
-
-bool gg_packs_compact(const char *runs_folder, int runs, gg_error *error) {
+bool gg_packs_join(const char *runs_folder, gg_error *error) {
     g_autoptr(GPtrArray) paths = packs_in(runs_folder);
-    g_autofree char *target = g_build_filename(runs_folder, COMPACT_NAME, NULL);
-    if (paths->len == 0 || (paths->len == 1 && strcmp(paths->pdata[0], target) == 0))
-        return true;
-    g_autofree char *draft = g_build_filename(runs_folder, GG_DRAFT_FILE, NULL);
-    g_autoptr(gg_pack_index) index = gg_pack_index_open(runs_folder, runs, error);
-    if (!index || !write_compact(index, draft, error) || !gg_disk_move(draft, target, error)) {
-        unlink(draft);
-        return false;
+    g_autofree char *joined = g_build_filename(runs_folder, JOINED_NAME, NULL);
+    if (paths->len > 0 && !gg_disk_exists(joined)) {
+        if (!gg_disk_move(paths->pdata[0], joined, error))
+            return false;
+        g_free(paths->pdata[0]);
+        paths->pdata[0] = g_strdup(joined);
     }
-    remove_packs(paths, target);
-    return true;
+    return paths->len <= 1 || append_parts(joined, paths, error);
 }
 
 void gg_packs_remove(const char *runs_folder) {
     g_autoptr(GPtrArray) paths = packs_in(runs_folder);
-    g_autofree char *draft = g_build_filename(runs_folder, GG_DRAFT_FILE, NULL);
-    remove_packs(paths, "");
-    unlink(draft);
+    for (guint i = 0; i < paths->len; i++)
+        unlink(paths->pdata[i]);
 }

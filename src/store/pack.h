@@ -31,8 +31,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(gg_pack_index, gg_pack_index_free)
 /* Returns the best record of a run, or NULL: a result is better than a failure, and all files better than few. */
 const gg_pack_record *gg_pack_index_find(const gg_pack_index *index, int run);
 
-/* Joins the packs of a folder into one, in the order of the runs. No other process may be writing a pack there. */
-bool gg_packs_compact(const char *runs_folder, int runs, gg_error *error);
+/* Joins the packs of a folder into one, with room for a copy of only one of them at a time. No other process may be
+ * writing a pack there. */
+bool gg_packs_join(const char *runs_folder, gg_error *error);
 
 /* Deletes the packs of a folder. */
 void gg_packs_remove(const char *runs_folder);

@@ -4,7 +4,7 @@
 
 #define RESULT_START "{\n \"run\": "
 
-enum { THINNED_ROWS = 40 };
+enum { THINNED_ROWS = 32 };
 
 const char *const gg_run_tables[] = {"trace.csv", "policies.csv", "edges.csv", "agents.csv", "events.csv", NULL};
 static const char *const replay_tables[] = {"frames.csv", "losses.csv", "timeline.csv", NULL};

@@ -25,7 +25,7 @@ gg_new_file *gg_run_files_find(const gg_run_files *files, const char *name);
 /* Gives result.json another run's number. */
 void gg_run_files_renumber(gg_run_files *files, int run);
 
-/* Keeps only result.json, and at most 40 evenly spaced rows of trace.csv with the first and the last among them. */
+/* Keeps only result.json, and at most 32 evenly spaced rows of trace.csv with the first and the last among them. */
 void gg_run_files_thin(gg_run_files *files);
 
 /* Drops the files of the replay. */

@@ -59,7 +59,7 @@ bool gg_study_conclude(const gg_study *study, gg_folder *folder, gg_summary *sum
         return false;
     int runs = gg_store_manifest(store)->runs;
     g_autofree char *runs_folder = g_build_filename(study->options.folder, "runs", NULL);
-    if (gg_store_manifest(store)->packed && gg_folder_is_alone(folder) && !gg_packs_compact(runs_folder, runs, error))
+    if (gg_store_manifest(store)->packed && gg_folder_is_alone(folder) && !gg_packs_join(runs_folder, error))
         return false;
     if (missing && !study->sink->cancelled && !study->options.single)
         gg_sink_note(study->sink, "%s still lacks %d of the study's %d runs", study->options.folder, missing, runs);

@@ -230,6 +230,10 @@ TEST(bad_data_is_refused_with_its_place) {
         {"least-squares", "1,2,3\n1,2,3\n1,2\n4,5,6\n", "", "bad.txt:3"},
         {"least-squares", "a,b,y\n1,old,2\n3,new,4\n", "", "problem.ignore"},
         {"least-squares", "a,y\n1,2\n3,4\n", "ignore: [[a]]", "a column number from 1 to 2"},
+        {"least-squares", "a,y\n1,2\n1O,3\n4,5\n", "", "bad.txt:3: column 1 (a): found \"1O\""},
+        {"least-squares", "a,a,y\n1,2,3\n4,5,7\n", "ignore: a", "the name of several columns"},
+        {"least-squares", "a,y\n?,2\nNA,3\n", "missing: drop", "every row of bad.txt lacks a value"},
+        {"least-squares", "age,2020,2021\n1,2,3\n4,5,7\n2,2,2\n", "", "set problem.header to true"},
         {"least-squares", "1\n2\n", "", "0 features"},
         {"least-squares", "1e200,1\n2,1\n", "", "too large"},
     };

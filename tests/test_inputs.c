@@ -1,4 +1,7 @@
 /* Input files that are compressed, and that the runs of a study share. */
+#include <sys/inotify.h>
+#include <unistd.h>
+
 #include "base/compressed.h"
 #include "support/support.h"
 
@@ -45,6 +48,32 @@ TEST(every_reader_takes_compressed_files) {
     CHECK(fact(description_of(MODEL_OF("problem: {kind: consensus, values: packed}")), "agents") == 4);
     packed("gzip", "data", "1 1:1 2:2\n-1 1:2 2:1\n1 2:3\n");
     CHECK(fact(description_of(MODEL_OF("problem: {kind: logistic, path: packed}")), "data_rows") == 3);
+}
+
+/* How often `gossipgrid check` opens the scratch file `name`. The kernel merges equal events that follow each other, so
+ * closing is watched as well. */
+static int times_opened(const char *name, const char *scenario) {
+    const int watcher = inotify_init1(IN_NONBLOCK);
+    REQUIRE(inotify_add_watch(watcher, TEXT("%s/%s", scratch_folder(), name), IN_OPEN | IN_CLOSE) >= 0);
+    const test_command check = GOSSIPGRID("check", scratch_file("s.yaml", scenario));
+    CHECK_THAT(check.status == 0, "%s", check.err);
+    int count = 0;
+    for (struct inotify_event event; read(watcher, &event, sizeof event) > 0;)
+        count += (event.mask & IN_OPEN) != 0;
+    close(watcher);
+    return count;
+}
+
+TEST(a_study_reads_each_file_once_for_each_way_of_reading_it) {
+    scratch_file("a.csv", "u,v,y\n0,1,1\n1,3,2\n2,2,2\n3,5,0\n");
+    scratch_file("b.csv", "u,v,y\n0,1,1\n1,3,2\n2,2,2\n3,5,1\n");
+    scratch_file("ring.txt", "0 1\n1 2\n2 3\n3 0\n");
+    const char *study = "repeats: 5\ntopology: {path: ring.txt}\nalgorithm: {kind: nids}\n"
+                        "problem: {kind: least-squares, path: a.csv}\nsweep: {network.loss: [0, 0.1], ";
+    const char *over_files = TEXT("%sproblem.path: [a.csv, b.csv]}", study);
+    CHECK(times_opened("ring.txt", over_files) == 1);
+    CHECK(times_opened("b.csv", over_files) == 1);
+    CHECK(times_opened("a.csv", TEXT("%sproblem.label: [u, v, y]}", study)) == 3);
 }
 
 /* The columns u and v are 2 x and 3 x, so the optimum tells which of them a run took as its label. */

@@ -107,7 +107,20 @@ TEST(edge_lists_come_in_many_forms) {
              "0 1\n1 2\n2 3\n", "4\n0 1\n1 0\n1 2\n2 3", "1,2\r\n2,3\r\n3,4\r\n", "# c\n\n10\t20\n20\t30\n30\t40\n",
              "My network\nTarget;Source\n1;0\n2;1\n3;2\n", "a Zu\u0308rich\nZ\u00fcrich c\nc d\n",
              "0 1 {}\n1 2 {}\n2 3 {}\n", "From,To\nOslo,\"São Paulo\"\nSão Paulo,New York\nNew York,Rome\n",
-             "0.0 1e0\n1.0 2e0\n2.0 3e0\n", "0 1 0.5\n1 2 0.5\n2 3 0.5\n", "0 1 0 0\n1 0 1 0\n0 1 0 1\n0 0 1 0\n");
+             "0.0 1e0\n1.0 2e0\n2.0 3e0\n", "0 1 0.5\n1 2 0.5\n2 3 0.5\n", "0 1 0 0\n1 0 1 0\n0 1 0 1\n0 0 1 0\n",
+             "(0, 0) (0, 1) {}\n(0, 1) (1, 1) {}\n(1, 1) (1, 0) {}\n",
+             "0,1,{'a': (1, 2), 'b': \"it's\"}\n1,2,{}\n2,3,{}\n", "#-c\n# GMT Sat Jan  2\n# \n1 0 2\n0\n2 3\n3\n",
+             "#-c\n# GMT Sat Jan  2\n# \n(0, 0) (0, 1)\n(0, 1) (1, 1)\n(1, 1) (1, 0)\n(1, 0)\n", "4 3\n1 2\n2 3\n3 4\n",
+             "a b\nb c 2\nc d 3\n", "a,b,\nb,c,2\nc,d,3\n", "My network\na b 1\nb c 2\nc d 3\n",
+             ",0,1\n0,0,1\n1,1,2\n2,2,3\n", "0,1\na,b\nb,c\nc,d\n", ",a,b\n0,x,y\n1,y,z\n2,z,w\n",
+             "\"from\" \"to\"\n\"1\" 0 1\n\"2\" 1 2\n\"3\" 2 3\n", "# target source\n1 0\n2 1\n3 2\n",
+             "# two columns\n0 1\n1 2\n2 3\n",
+             "/* c */ strict graph \"my net\" { graph [rankdir=LR]; a -- b -- c; subgraph s { c -- {d} } }",
+             "{\"nodes\": [{\"name\": \"a\"}, {}, {}, {}], \"links\": [{\"source\": 0, \"target\": 1}, {\"source\": 1, "
+             "\"target\": 2}, {\"source\": 2, \"target\": 3}]}",
+             ",1,,\n1,,1,\n,1,,1\n,,1,\n", "0,1,2,3\n0,1,0,0\n1,0,1,0\n0,1,0,1\n0,0,1,0\n",
+             "V1,V2,V3,V4\n0,1,0,0\n1,0,1,0\n0,1,0,1\n0,0,1,0\n",
+             "id,4,3,2,1\n1,0,0,1,0\n2,0,1,0,1\n3,1,0,1,0\n4,0,1,0,0\n");
          *text; text++) {
         test_graph graph = try_file(*text, "");
         CHECK_THAT(!strcmp(graph.refusal, "(accepted)") && !strcmp(edges_of(graph.topology), "0-1 1-2 2-3") &&
@@ -134,9 +147,65 @@ TEST(a_matrix_has_rules_for_zeros_and_asymmetry) {
     CHECK(file_of("0 1\n2 0\n", "format: edges").topology->edges == 2);
 }
 
+TEST(every_format_carries_attributes) {
+    for (const char *const *text =
+             LIST("a b {'latency_ms': np.float64(20.0), 'loss': 0.5, 'bandwidth': '8 Mbps', 'x': None}\n",
+                  "graph { edge [loss=0.5]; a -- b [latency=\"20ms\", bandwidth_Mbps=8] }",
+                  "{\"nodes\": [{\"id\": [0, 1], \"label\": \"a\"}, {\"id\": 7}], \"edges\": [{\"source\": [0, 1], "
+                  "\"target\": 7, \"rtt_s\": 0.04, \"loss\": \"50%\", \"capacity_bps\": 8e6}]}",
+                  "graph [ node [ id 0 name \"a\" ] node [ id 1 ] edge [ source 0 target 1 latencys 0.02 packetloss "
+                  "0.5 bandwidthMbps 8 ] ]",
+                  "from,to,length_km,loss (%),bandwidth_Mbps,capacity\na,b,4000,50,8,1\n");
+         *text; text++) {
+        const gg_topology *topology = file_of(*text, "").topology;
+        REQUIRE(topology->latency_s && topology->loss && topology->bandwidth);
+        CHECK_NEAR(topology->latency_s[0], 0.02, 1e-15);
+        CHECK_THAT(topology->loss[0] == 0.5 && topology->bandwidth[0] == 1e6 && strcmp(topology->labels[0], "a") == 0,
+                   "%s", *text);
+    }
+    CHECK(strcmp(edges_of(file_of("digraph { a -> b -> c -> a }", "").topology), "0>1 1>2 2>0") == 0);
+    CHECK(file_of("{\"directed\": true, \"nodes\": [{\"id\": 0}], \"links\": []}", "").topology->graph.directed);
+}
+
+TEST(the_scenario_gives_units_and_meanings) {
+    const char *text = "from,to,distance,capacity,avg\na,b,8000,80,6\n";
+    const gg_topology *topology = file_of(text, "attributes: {distance: km, capacity: Mbps}").topology;
+    CHECK_NEAR(topology->latency_s[0], 0.04, 1e-15);
+    CHECK(topology->bandwidth[0] == 1e7);
+    CHECK(file_of(text, "attributes: {distance: ms, capacity: ignore}").topology->latency_s[0] == 8);
+    const test_graph graph = file_of(text, "attributes: {avg: ms, capacity: ignore, speed: bps}, round_trip: true");
+    CHECK(graph.topology->latency_s[0] == 0.003 && !graph.topology->bandwidth);
+    CHECK_CONTAINS(graph.notes, "these attributes of its edges are not used: distance");
+    CHECK_CONTAINS(graph.notes, "names speed, but no value");
+    CHECK_CONTAINS(try_file(text, "attributes: {distance: furlong}").refusal, "the unit of distance is \"furlong\"");
+    /* Neither of these is a time in minutes or seconds. */
+    CHECK_CONTAINS(file_of("from,to,rtt_min,delays\na,b,1,2\n", "").notes, "not used: rtt_min, delays");
+}
+
+TEST(a_matrix_is_matched_by_name) {
+    const char *text = "ms\tNew.York\tOslo\tRome\nRome\t100 ms\t40 ms\t\u2014\nNew York\t\u2014\t90 ms\t100 "
+                       "ms\nOslo\t90 ms\t\u2014\t40 ms\n";
+    const gg_topology *topology = file_of(text, "").topology;
+    CHECK(topology->latency_s[0] == 0.1 && topology->latency_s[1] == 0.04 && topology->latency_s[2] == 0.09);
+    CHECK(strcmp(topology->labels[1], "New York") == 0);
+    text = ",NY,OS\nNew York,0,90\nOslo,90,0\n";
+    CHECK_CONTAINS(try_file(text, "unit: ms").refusal, "set topology.match to position");
+    CHECK(file_of(text, "unit: ms, match: position").topology->latency_s[0] == 0.09);
+
+    /* The middle of the path is a, which gives a quarter to each neighbour. */
+    scratch_file("net", "b a\na c\n");
+    scratch_file("w.csv", ",c,b,a\na,0.25,0.25,0.5\nb,0,0.9,0.1\nc,0.7,0,0.3\n");
+    const gg_mixing *mixing = &graph_of("path: net", "w.csv").weights->mixing;
+    CHECK_NEAR(mixing->self[0], 0.9, 1e-15);
+    CHECK_NEAR(mixing->self[1], 0.5, 1e-15);
+    CHECK_CONTAINS(try_graph("path: net", "{path: w.csv, match: position}", 1).refusal, "the graph has no edge");
+    scratch_file("net", "b a\na d\n");
+    CHECK_CONTAINS(try_graph("path: net", "w.csv", 1).refusal, "the topology node \"d\" has no row of that name");
+}
+
 TEST(the_largest_component_is_kept_on_request) {
     const char *text = "a b\nc d\nd e\ne c\nf c\n";
-    CHECK_CONTAINS(try_file(text, "").refusal, "2 components have sizes 4, 2");
+    CHECK_CONTAINS(try_file(text, "header: false").refusal, "2 components have sizes 4, 2");
     const gg_topology *topology = file_of(text, "component: largest, directed: true").topology;
     CHECK(strcmp(edges_of(topology), "0>1 1>2 2>0") == 0 && strcmp(topology->labels[0], "c") == 0);
     CHECK_CONTAINS(try_file(text, "component: largest, agents: 6").refusal, "agents is 6, but net gives 4");
@@ -151,19 +220,35 @@ TEST(bad_files_are_refused_with_their_place) {
         {"0 1\n1 2\n2 x\n", "net:3: column 2: found \"x\""},
         {"2\n0 1\n1 2\n", "net:1: this line gives 2 nodes"},
         {"0 1\n2 0\n", "set topology.format"},
+        {"0,1,2\n0,1,1\n1,0,1\n1,1,0\n", "set topology.format"},
         {"0 1 2 3\n1 0 2 3\n", "net:1: this row has 4 values"},
         {"0 1 2 3\n1 0 2 3\n1 1 0 -1\n1 1 1 0\n", "net:3: column 4: found -1"},
         {"from,to,latency\n0,1,5\n", "net:2: latency is 5, without a unit"},
         {"from,to,latency_ms\n0,1,-5\n", "net:2: latency_ms is \"-5\""},
-        {"from,to,latency_ms\n0,1,NaN\n", "net:2: latency_ms is \"NaN\""},
+        {"from,to,latency_ms\n0,1,slow\n", "net:2: latency_ms is \"slow\""},
         {"from,to,loss\n0,1,1.5\n", "from 0 to 1"},
-        {"from,to,bandwidth\n0,1,100\n", "with a unit"},
-        {"{\"nodes\": []}", "looks like JSON"},
+        {"from,to,bandwidth\n0,1,100\n", "topology.attributes: {bandwidth: bps}"},
+        {"{\"nodes\": []}", "no node-link graph"},
+        {"{\"nodes\": [],\n\"links\": [}", "net:2: is not valid JSON"},
+        {"{\"nodes\": [{\"id\": 0}], \"links\": [{\"source\": 0, \"target\": 1}]}", "an edge names the node \"1\""},
+        {"graph {\na -- }", "syntax error in line 2"},
+        {"graph { a -- b [latency=10ms] }", "quote a value that has a unit"},
+        {"graph { a -- b } graph { c }", "has 2 graphs"},
+        {"0 1 {'weight' 4}\n", "expected attributes such as"},
+        {"0 1 2\n1 2\n2\n", "set topology.format to adjacency"},
+        {"#x\n# GMT now\n0 1\n1 {}\n1 0\n", "multiline"},
+        {"*Vertices 2\n1 \"a\"\n2 \"b\"\n*Edges\n1 2\n", "Pajek"},
+        {"one,other\na,b\nb,c\n", "net:1: \"one\" and \"other\" may be the ends of an edge"},
+        {"u v\nv w\nw u\n", "set topology.header"},
+        {",a,b,x\na,0,1,2\nb,1,0,3\nc,2,3,0\n", "the row \"c\" has no column of that name"},
+        {",a,b,c\na,0,1,2\nb,1,0,3\n", "the column \"c\" has no row of that name"},
+        {",a,b,c\na,0,1ms,2\nb,1,0,3\nc,2,3,0\n", "give all cells a unit"},
+        {"from,to,latency_ms,delay_ms\n0,1,5,6\n", "latency_ms and delay_ms disagree"},
         {"graph [ ]", "has no nodes"},
         {"graph [\nnode [ id 0 ]", "net:1: a [ opens here"},
         {"graph [\nnode [ id 0 ]\nnode [ id 0 ] ]", "net:3: the node \"0\" is repeated from line 2"},
         {"graph [ node [ id 0 ]\nedge [ source 0 target 1 ] ]", "net:2: an edge names the node \"1\""},
-        {"graph [ node [ id 0\nlatitude 91 ] ]", "net:2: latitude is \"91\""},
+        {"graph [ node [ id 0\nlatitude 91 ] node [ id 1 ] edge [ source 0 target 1 ] ]", "net:2: latitude is \"91\""},
         {"graph [ node [ id 0 label \"x ] ]", "never closed"},
         {"<graphml>\n<graph>\n</graphml>", "net:3: is not well-formed XML"},
         {"<graphml><graph><node id='a'/>", "is not well-formed XML"},

@@ -1,14 +1,14 @@
 /* Weather tables, as people save them. */
+#include "base/setup.h"
 #include "problems/hvac/weather.h"
 #include "support/support.h"
 
 /* The readings as "hours:degrees ...", or the message. */
 static const char *read_as(gg_weather_format format, const char *text) {
     gg_error error = {0};
-    gg_table table;
+    gg_setup setup = {gg_binding_new(test_arena, &error), "problem"};
     gg_weather weather;
-    if (!gg_table_parse(test_arena, "w.csv", text, strlen(text), &table, &error) ||
-        !gg_weather_from_table(test_arena, &table, format, &weather, &error))
+    if (!gg_weather_parse(&setup, "w.csv", text, strlen(text), format, &weather))
         return error.code == GG_BAD_INPUT ? TEXT("%s", error.message) : "not bad input";
     const char *all = "";
     for (int k = 0; k < weather.count; k++)
@@ -31,10 +31,9 @@ TEST(times_may_be_spelled_in_many_ways) {
         {"31/07/2013 23:00", "31/07/2013 24:00", "01/08/2013 13:00"},
         {"01.02.2013 23:00", "02.02.2013 00:00", "02.02.2013 13:00"},
         {"31-Jul-13 23:00", "1-Aug-13 0:00", "1-Aug-13 13:00"},
-        {"\"Wed, 31 Jul 2013 23:00:00 GMT\"", "\"Thu, 01 Aug 2013 00:00:00 GMT\"", "\"Thu, 01 Aug 2013 13:00:00 GMT\""},
-        {"\"July 31st, 2013 11:00 p.m.\"", "\"August 1st, 2013 12:00 a.m.\"", "\"August 1st, 2013 1:00 p.m.\""},
+        {"31 Jul 2013 23:00 GMT", "01 Aug 2013 00:00 GMT", "01 Aug 2013 13:00 GMT"},
+        {"\"July 31, 2013 11:00 PM\"", "\"August 1, 2013 12:00 AM\"", "\"August 1, 2013 1:00 PM\""},
         {"201202282300", "201202290000", "201202291300"},
-        {"2013123123", "2014010100", "2014010113"},
         {"20131231T230000Z", "20140101T000000Z", "20140101T130000Z"},
         {"1375311600", "1375315200", "1375362000"},
         {"1375311600000", "1375315200000", "1375362000000"},
@@ -61,6 +60,27 @@ TEST(tables_may_be_laid_out_in_many_ways) {
         CHECK_THAT(strcmp(read_plain(*text), CLEAN) == 0, "%s gave %s", *text, read_plain(*text));
 }
 
+TEST(published_formats_are_read_as_their_makers_define_them) {
+    CHECK_CONTAINS(
+        read_plain(
+            "STATION,DATE,DEW,TMP\n725030,2022-02-03T00:00:00,\"+0010,1\",\"-0031,1\"\n725030,2022-02-03T01:00:00,\"+"
+            "0010,1\",\"+9999,9\"\n"
+            "725030,2022-02-03T02:00:00,\"+0010,1\",\"+0400,3\"\n725030,2022-02-03T03:00:00,\"+0010,1\",\"+0250,5\"\n"),
+        "0:-3.1 3:25 ");
+    CHECK_CONTAINS(read_plain("latitude,longitude,elevation\r\n1.0,2.0,3.0\r\n\r\ntime,temperature_2m (°F),rain "
+                              "(mm)\r\n2022-06-01T00:00,68,0\r\n2022-06-01T01:00,77,0\r\n"),
+                   "0:20 1:25 ");
+    const char *epw = "LOCATION,Town\nCOMMENTS 1,a 5\" gauge\nDATA PERIODS,1,1,Data,Sunday,1/1,12/31\n";
+    /* A typical year takes February from a leap year without its 29th, and March from an earlier year. */
+    CHECK_CONTAINS(read_plain(TEXT("%s1996,2,28,23,60,?,1\n1996,2,28,24,60,?,99.9\n1987,3,1,1,60,?,3\n", epw)),
+                   "0:1 2:3 ");
+    CHECK_CONTAINS(read_plain(TEXT("%s1996,2,28,24,0,?,1\n1996,2,29,1,0,?,2\n1996,3,1,1,0,?,3\n", epw)),
+                   "0:1 1:2 25:3 ");
+    CHECK_CONTAINS(read_plain(TEXT("%s1996,12,31,24,30,?,1\n1996,12,31,24,60,?,2\n1997,1,1,1,30,?,3\n", epw)),
+                   "0:1 0.5:2 1:3 ");
+    CHECK_CONTAINS(read_plain(TEXT("%s1996,2,28,24,0,?,1\n1996,2,30,1,0,?,2\n", epw)), "w.csv:5: expected a year");
+}
+
 TEST(what_is_ambiguous_is_asked_and_can_be_answered) {
     const char *dates = "date,temp\n01/02/2024,5\n01/03/2024,6\n";
     CHECK_CONTAINS(read_plain(dates), "w.csv:3: column 1 (date): \"01/03/2024\" is ambiguous");
@@ -83,10 +103,13 @@ TEST(mistakes_are_refused_with_their_line) {
         {"time,temp\n2013-07-01T00:00Z,1\n2013-07-01T01:00,2\n", "w.csv:3: column 1 (time): some times have an offset"},
         {"time,temp\n2013-11-03 01:00,1\n2013-11-03 01:00,2\n", "w.csv:3: line 2 has the same time"},
         {"time_h,temp\n0,1\n-1,2\n", "w.csv:3: column 1 (time_h): the time -1 is negative"},
-        {"time_h,temp\n0,1\n1,NaN\n2,3\n", "w.csv:3: column 2 (temp): found \"NaN\""},
+        {"time_h,temp\n0,1\n1,hot\n2,3\n", "w.csv:3: column 2 (temp): found \"hot\""},
+        {"time,temp\n2013123123,1\n2014010100,2\n", "no column of times"},
+        {"station,temp\n725030147,1\n725030148,2\n", "no column of times"},
+        {"time,temp\n23:00,1\n01:00,2\n00:30,3\n", "w.csv:4: column 1 (time): the times are out of order"},
         {"time_h,temp\n0,1\n1,2,5\n2,3\n3,4\n", "w.csv:3: this row has 3 values"},
         {"time_h,temp,wind\n0,#REF!,3\n1,2,3\n2,2,3\n", "w.csv:2: column 2 (temp): found"},
-        {"time_h,temp,wind\n0,,3\n1,,3\n", "fewer than two times"},
+        {"time_h,temp,wind\n0,,3\n1,,3\n", "no column of temperatures"},
         {"time,temp\n13-07-14 23:00,1\n13-07-15 00:00,2\n", "write them with four digits"},
         {"date,hour,temp\n2013-07-14,0,1\n2013-07-14,100,2\n", "w.csv:3: column 2 (hour): the time 100 is too"},
         {"time_h,temp\n0,1\n", "fewer than two times"},

@@ -48,25 +48,13 @@ static void append_value(GString *text, const gg_node *node) {
     }
 }
 
-/* Two calls with the same identity give the same value. A default counts as if the user had written it. */
-static char *identity_of(const gg_setup *setup, const char *path, const char *const *keys, gg_input_reader reader) {
-    GString *identity = g_string_new(NULL);
-    g_string_printf(identity, "%" PRIxPTR " %zu:%s", (uintptr_t)reader, strlen(path), path);
-    for (; keys && *keys; keys++) {
-        const gg_node *given = gg_setup_given(setup, *keys);
-        g_string_append_printf(identity, " %s=", *keys);
-        append_value(identity, given ? given : &(gg_node){.text = gg_setup_default(setup, *keys)});
-    }
-    return g_string_free(identity, FALSE);
-}
-
 static double allocated_bytes(void) {
     const struct mallinfo2 heap = mallinfo2();
     return (double)heap.uordblks + (double)heap.hblkhd;
 }
 
-static const kept_input *read_and_keep(const gg_setup *setup, const char *path, const char *const *keys,
-                                       gg_input_reader reader, const void *context) {
+static const kept_input *read_and_keep(const gg_setup *setup, const char *path, gg_input_reader reader,
+                                       const void *context) {
     const double bytes_before = allocated_bytes();
     g_autoptr(gg_arena) arena = gg_arena_new();
     gg_setup own = *setup;
@@ -77,23 +65,20 @@ static const kept_input *read_and_keep(const gg_setup *setup, const char *path, 
         return NULL;
     gg_arena_keep(kept.arena, g_steal_pointer(&arena), (GDestroyNotify)gg_arena_free);
     kept.bytes += allocated_bytes() - bytes_before;
-    for (; keys && *keys; keys++) {
-        g_hash_table_add(kept.dependencies, g_strdup(setup->section));
-        g_hash_table_add(kept.dependencies, g_strconcat(setup->section, ".", *keys, NULL));
-    }
     return input;
 }
 
-const void *gg_input_read(gg_setup *setup, const char *path, const char *const *keys, gg_input_reader reader,
-                          const void *context) {
+const void *gg_input_read_as(gg_setup *setup, const char *path, const char *options, gg_input_reader reader,
+                             const void *context) {
     if (!kept.arena)
         return reader(setup, path, context);
-    g_autofree char *identity = identity_of(setup, path, keys, reader);
+    g_autofree char *identity =
+        g_strdup_printf("%" PRIxPTR " %zu:%s %s", (uintptr_t)reader, strlen(path), path, options);
     const kept_input *input = g_hash_table_lookup(kept.inputs, identity);
     if (!input) {
         if (gg_inputs_are_full())
             return reader(setup, path, context);
-        input = read_and_keep(setup, path, keys, reader, context);
+        input = read_and_keep(setup, path, reader, context);
         if (!input)
             return NULL;
         g_hash_table_insert(kept.inputs, g_steal_pointer(&identity), (void *)input);
@@ -103,4 +88,17 @@ const void *gg_input_read(gg_setup *setup, const char *path, const char *const *
     for (guint i = 0; i < input->binding->unused->len; i++)
         gg_setup_unused(setup, input->binding->unused->pdata[i]);
     return gg_setup_affords(setup, input->binding->bytes) ? input->value : NULL;
+}
+
+const void *gg_input_read(gg_setup *setup, const char *path, const char *const *keys, gg_input_reader reader,
+                          const void *context) {
+    g_autoptr(GString) options = g_string_new(NULL);
+    for (; kept.arena && keys && *keys; keys++) {
+        /* A default counts as if the user had written it, since the resolved scenario does write it. */
+        const gg_node *given = gg_setup_given(setup, *keys);
+        append_value(options, given ? given : &(gg_node){.text = gg_setup_default(setup, *keys)});
+        g_hash_table_add(kept.dependencies, g_strdup(setup->section));
+        g_hash_table_add(kept.dependencies, g_strconcat(setup->section, ".", *keys, NULL));
+    }
+    return gg_input_read_as(setup, path, options->str, reader, context);
 }

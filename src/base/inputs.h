@@ -17,6 +17,10 @@ typedef const void *(*gg_input_reader)(gg_setup *setup, const char *path, const 
 const void *gg_input_read(gg_setup *setup, const char *path, const char *const *keys, gg_input_reader reader,
                           const void *context);
 
+/* The same for a reader whose options are not keys of the section: equal `options` must give equal values. */
+const void *gg_input_read_as(gg_setup *setup, const char *path, const char *options, gg_input_reader reader,
+                             const void *context);
+
 /* Keeps inputs from now until `arena` is released. This is not thread-safe, and calls must not overlap. */
 void gg_inputs_keep(gg_arena *arena);
 

@@ -19,6 +19,7 @@ gg_binding *gg_binding_new(gg_arena *arena, gg_error *error) {
         .defaults = gg_arena_keep(arena, g_ptr_array_new(), (GDestroyNotify)g_ptr_array_unref),
         .used = gg_arena_keep(arena, g_hash_table_new(NULL, NULL), (GDestroyNotify)g_hash_table_unref),
         .unused = gg_arena_keep(arena, g_ptr_array_new_with_free_func(g_free), (GDestroyNotify)g_ptr_array_unref),
+        .per_agent_matrices = gg_arena_keep(arena, g_ptr_array_new(), (GDestroyNotify)g_ptr_array_unref),
         .files = gg_arena_keep(arena, g_hash_table_new(NULL, NULL), (GDestroyNotify)g_hash_table_unref),
     };
     return binding;
@@ -106,8 +107,12 @@ bool gg_setup_reject_word(gg_setup *setup, const gg_node *node, const char *what
 void gg_setup_note(gg_setup *setup, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    g_ptr_array_add(setup->binding->notes, g_strdup_vprintf(format, arguments));
+    g_autofree char *note = g_strdup_vprintf(format, arguments);
     va_end(arguments);
+    /* Notes quote users' files, whose text must not drive their terminal. */
+    for (char *c = note; *c; c++)
+        *c = g_ascii_iscntrl(*c) ? ' ' : *c;
+    g_ptr_array_add(setup->binding->notes, g_utf8_make_valid(note, -1));
 }
 
 static const char *path_of(const gg_setup *setup, const char *key) {

@@ -15,6 +15,11 @@ typedef struct gg_binding {
     GPtrArray *unused;   /* of char *: the keys that gg_setup_unused was given */
     GHashTable *files;   /* value (gg_node *) -> the absolute path of the input file that it names */
     double bytes;        /* that gg_setup_affords has granted */
+
+    /* The agents' names, once a topology file has given them, and the matrices that must follow them. */
+    int named_agents;
+    const char *const *agent_names;
+    GPtrArray *per_agent_matrices;
 } gg_binding;
 
 /* The value in force for a key that the user left out. */
@@ -50,6 +55,12 @@ bool gg_setup_refuse_unknown(gg_setup *setup, const gg_key *const *tables);
 
 /* Reads the section's `kind`: its position among the NULL-terminated `names`, or -1. */
 int gg_setup_kind(gg_setup *setup, const char *const *names, const char *fallback);
+
+/* Whether `value` is within the key's bounds. */
+bool gg_key_allows(const gg_key *key, double value);
+
+/* Refuses a `value` that is not, which the message shows as `found`. */
+bool gg_setup_reject_bounds(gg_setup *setup, const gg_node *node, const gg_key *key, double value, const char *found);
 
 /* Refuses `node` as an unknown `what`, suggesting the closest of `words` or else listing them. */
 bool gg_setup_reject_word(gg_setup *setup, const gg_node *node, const char *what, const char *where,

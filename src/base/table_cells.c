@@ -7,18 +7,26 @@
 
 int gg_table_column(const gg_table *table, const char *names) {
     g_auto(GStrv) wanted = g_strsplit(names, "|", -1);
-    for (char **name = wanted; table->has_header && *name; name++)
+    for (char **name = wanted; table->header && *name; name++)
         for (int j = 0; j < table->columns; j++)
-            if (g_ascii_strcasecmp(gg_table_cell(table, -1, j), *name) == 0)
+            if (g_ascii_strcasecmp(table->header[j], *name) == 0)
                 return j;
     return -1;
 }
 
-void gg_table_take_header(gg_table *table) {
-    table->columns = table->row->width;
-    table->has_header = true;
-    table->row++;
-    table->rows--;
+bool gg_cell_is_missing(const char *cell) {
+    static const char *const marks[] = {"",   "?",   "-",    "--",   "\u2013", "\u2014",
+                                        "na", "n/a", "#n/a", "<na>", "nan",    "null"};
+    for (size_t k = 0; k < G_N_ELEMENTS(marks); k++)
+        if (g_ascii_strcasecmp(cell, marks[k]) == 0)
+            return true;
+    return false;
+}
+
+bool gg_cell_is_numeric(const char *cell) {
+    const char *digits = cell + strspn(cell, "+-.,");
+    return (g_ascii_isdigit(*digits) && !strchr(cell, '_')) || g_ascii_strcasecmp(digits, "inf") == 0 ||
+           g_ascii_strcasecmp(digits, "infinity") == 0;
 }
 
 /* Up to 15 digits and a power of ten are both exact, so their quotient is the correctly rounded number. */
@@ -67,53 +75,40 @@ bool gg_table_fail(const gg_table *table, int row, int column, gg_error *error, 
     va_start(arguments, format);
     g_autofree char *message = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    int line = table->row[row].line;
+    const int line = row < 0 && table->header ? table->header_line : gg_table_row(table, MAX(row, 0))->line;
     if (column < 0)
         return gg_fail_in(error, table->path, line, 0, "%s", message);
-    const char *name = table->has_header ? gg_table_cell(table, -1, column) : "";
+    const char *name = gg_table_name(table, column);
     return gg_fail_in(error, table->path, line, 0, "column %d%s%.80s%s: %s", column + 1, *name ? " (" : "", name,
                       *name ? ")" : "", message);
 }
 
 bool gg_table_is_rectangular(const gg_table *table, gg_error *error) {
-    for (int i = 0; i < table->rows; i++)
-        if (table->row[i].width != table->columns)
-            return gg_table_fail(table, i, -1, error, "this row has %d value%s, but %s %d", table->row[i].width,
-                                 table->row[i].width == 1 ? "" : "s",
-                                 table->has_header ? "the header has" : "the other rows have", table->columns);
-    return true;
-}
-
-int gg_table_label_columns(const gg_table *table) {
-    if (table->columns < 2)
-        return 0;
-    if (table->has_header && !*gg_table_cell(table, -1, 0))
-        return 1;
     for (int i = 0; i < table->rows; i++) {
-        const char *cell = gg_table_cell(table, i, 0);
-        char *end;
-        g_ascii_strtod(cell, &end);
-        if (!*end || g_ascii_isdigit(cell[strspn(cell, "+-.,")]))
-            return 0;
+        const gg_record *row = gg_table_row(table, i);
+        if (row->width > table->columns || row->cells < table->columns)
+            return gg_table_fail(table, i, -1, error, "this row has %d value%s, but %s %d", row->width,
+                                 row->width == 1 ? "" : "s", table->header ? "the header has" : "the other rows have",
+                                 table->columns);
     }
-    return table->rows > 1 || table->has_header;
-}
-
-bool gg_table_matrix(gg_arena *arena, const gg_table *table, gg_matrix *matrix, gg_error *error) {
-    if (!gg_table_is_rectangular(table, error))
-        return false;
-    int skipped = gg_table_label_columns(table), columns = table->columns - skipped;
-    double *value = GG_ARENA_NEW(arena, double, (size_t)table->rows *(size_t)columns);
-    *matrix = (gg_matrix){table->rows, columns, value};
-    for (int i = 0; i < table->rows; i++)
-        for (int j = skipped; j < table->columns; j++)
-            if (!gg_table_number(table, i, j, value++, error))
-                return false;
     return true;
 }
 
-bool gg_table_read_matrix(gg_arena *arena, const char *path, gg_matrix *matrix, gg_error *error) {
-    g_autoptr(gg_arena) scratch = gg_arena_new();
-    gg_table table;
-    return gg_table_read(scratch, path, &table, error) && gg_table_matrix(arena, &table, matrix, error);
+bool gg_table_holds_words(const gg_table *table, int column) {
+    int marks = 0;
+    for (int i = 0; i < table->rows; i++) {
+        const char *cell = gg_table_cell(table, i, column);
+        if (!*cell || gg_cell_is_numeric(cell))
+            return false;
+        marks += gg_cell_is_missing(cell);
+    }
+    return marks < table->rows;
+}
+
+bool gg_table_is_distinct(const gg_table *table, int column) {
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    for (int i = 0; i < table->rows; i++)
+        if (!g_hash_table_add(seen, (void *)gg_table_cell(table, i, column)))
+            return false;
+    return true;
 }

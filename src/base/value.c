@@ -3,10 +3,9 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "base/inputs.h"
+#include "base/matrix_key.h"
 #include "base/node.h"
 #include "base/setup.h"
-#include "base/table.h"
 #include "base/units.h"
 
 static const char *words_allowed(const gg_key *key) {
@@ -44,21 +43,18 @@ static bool too_low(const gg_key *key, double value) {
     return (key->min != 0 || key->max != 0 || is_quantity(key)) && value < key->min;
 }
 
-static bool within_bounds(const gg_key *key, double value) {
+bool gg_key_allows(const gg_key *key, double value) {
     bool capped = (key->min != 0 || key->max != 0) && key->max >= key->min;
     return !too_low(key, value) && !(capped && (key->flags & GG_BELOW_MAX ? value >= key->max : value > key->max));
 }
 
-static bool check_bounds(gg_setup *setup, const gg_node *node, const gg_key *key, double value) {
-    if (within_bounds(key, value))
-        return true;
+bool gg_setup_reject_bounds(gg_setup *setup, const gg_node *node, const gg_key *key, double value, const char *found) {
     bool low = too_low(key, value);
     const char *relation =
         low ? (key->flags & GG_ABOVE_MIN ? "above" : "at least") : (key->flags & GG_BELOW_MAX ? "below" : "at most");
     double bound = low ? key->min : key->max;
     gg_text text = is_quantity(key) ? gg_quantity_text(bound, key->type) : gg_number_text(bound);
-    return gg_setup_reject_at(setup, node, "%s is %.200s; it must be %s %s", key->name, node->text, relation,
-                              text.text);
+    return gg_setup_reject_at(setup, node, "%s is %.200s; it must be %s %s", key->name, found, relation, text.text);
 }
 
 static bool read_number(gg_setup *setup, const gg_node *node, const gg_key *key, void *field) {
@@ -71,8 +67,8 @@ static bool read_number(gg_setup *setup, const gg_node *node, const gg_key *key,
                                                       : gg_quantity_parse(node->text, key->type, &value);
         if (!read || (whole && value != floor(value)))
             return reject_number(setup, node, key);
-        if (!check_bounds(setup, node, key, value))
-            return false;
+        if (!gg_key_allows(key, value))
+            return gg_setup_reject_bounds(setup, node, key, value, node->text);
         if (whole && fabs(value) >= 0x1p53)
             return gg_setup_reject_at(setup, node, "%s is %.80s; it must be below 2^53", key->name, node->text);
     }
@@ -97,71 +93,24 @@ static bool read_choice(gg_setup *setup, const gg_node *node, const gg_key *key,
     return gg_setup_reject_word(setup, node, key->name, setup->section, (const char *const *)choices);
 }
 
+/* Debian's package dataset-NAME installs its files in /usr/share/datasets/NAME. */
+static const char *advice_on_missing(gg_arena *arena, const char *path) {
+    static const char folder[] = "/usr/share/datasets/";
+    const char *name = g_str_has_prefix(path, folder) ? path + strlen(folder) : "";
+    const int length = (int)strspn(name, G_CSET_a_2_z G_CSET_DIGITS "-");
+    return length > 0 && name[length] == '/'
+               ? gg_arena_printf(arena, "; on Debian and Ubuntu, install it with: sudo apt install dataset-%.*s",
+                                 length, name)
+               : "";
+}
+
 static bool read_path(gg_setup *setup, const gg_node *node, const gg_key *key, const char **field) {
     char *path = gg_arena_keep(setup->binding->arena, g_canonicalize_filename(node->text, node->folder), g_free);
     if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
-        return gg_setup_reject_at(setup, node, "%s names \"%.200s\", but there is no file %s", key->name, node->text,
-                                  path);
+        return gg_setup_reject_at(setup, node, "%s names \"%.200s\", but there is no file %s%s", key->name, node->text,
+                                  path, advice_on_missing(setup->binding->arena, path));
     g_hash_table_insert(setup->binding->files, (void *)node, path);
     *field = path;
-    return true;
-}
-
-static bool check_entries(gg_setup *setup, const gg_node *file, const gg_key *key, const gg_matrix *matrix) {
-    for (int i = 0; i < matrix->rows * matrix->columns; i++)
-        if (!within_bounds(key, matrix->values[i])) {
-            const char *text = gg_arena_printf(setup->binding->arena, "%s in row %d, column %d of %s",
-                                               gg_number_text(matrix->values[i]).text, i / matrix->columns + 1,
-                                               i % matrix->columns + 1, file->text);
-            return check_bounds(setup, gg_node_scalar(setup->binding->arena, file, text), key, matrix->values[i]);
-        }
-    return true;
-}
-
-static const void *parse_matrix_file(gg_setup *setup, const char *path, const void *context G_GNUC_UNUSED) {
-    gg_matrix *matrix = GG_NEW(setup, gg_matrix, 1);
-    return gg_table_read_matrix(setup->binding->arena, path, matrix, setup->binding->error) ? matrix : NULL;
-}
-
-/* A component may change its matrix, so each run gets a copy. */
-static bool read_matrix_file(gg_setup *setup, const char *path, gg_matrix *matrix) {
-    const gg_matrix *shared = gg_input_read(setup, path, NULL, parse_matrix_file, NULL);
-    if (!shared)
-        return false;
-    const size_t count = (size_t)shared->rows * (size_t)shared->columns;
-    *matrix = (gg_matrix){shared->rows, shared->columns, GG_NEW(setup, double, count)};
-    memcpy(matrix->values, shared->values, count * sizeof(double));
-    return true;
-}
-
-static bool read_matrix(gg_setup *setup, const gg_node *node, const gg_key *key, gg_matrix *matrix) {
-    gg_key entry = *key;
-    entry.type = GG_KEY_REAL;
-    double number;
-    const char *path = NULL;
-    if (node->kind == GG_NODE_SCALAR && !gg_number_parse(node->text, &number))
-        return read_path(setup, node, key, &path) && read_matrix_file(setup, path, matrix) &&
-               check_entries(setup, node, &entry, matrix);
-    if (node->kind == GG_NODE_SCALAR) {
-        *matrix = (gg_matrix){1, 1, GG_NEW(setup, double, 1)};
-        return gg_setup_read(setup, node, &entry, matrix->values);
-    }
-    bool nested = node->kind == GG_NODE_LIST && node->count > 0 && node->items[0]->kind == GG_NODE_LIST;
-    int rows = nested ? node->count : 1, columns = nested ? node->items[0]->count : node->count;
-    if (node->kind != GG_NODE_LIST || columns == 0)
-        return gg_setup_reject_at(setup, node, "%s must be a list of rows, such as [[1, 0], [0, 1]], or a file",
-                                  key->name);
-    for (int i = 0; nested && i < rows; i++)
-        if (node->items[i]->kind != GG_NODE_LIST || node->items[i]->count != columns)
-            return gg_setup_reject_at(setup, node->items[i], "row %d of %s has %d entries, but the first has %d", i + 1,
-                                      key->name, node->items[i]->kind == GG_NODE_LIST ? node->items[i]->count : 1,
-                                      columns);
-    *matrix = (gg_matrix){rows, columns, GG_NEW(setup, double, (size_t)rows *(size_t)columns)};
-    for (int i = 0; i < rows; i++)
-        for (int j = 0; j < columns; j++)
-            if (!gg_setup_read(setup, (nested ? node->items[i] : node)->items[j], &entry,
-                               &matrix->values[i * columns + j]))
-                return false;
     return true;
 }
 
@@ -173,7 +122,7 @@ bool gg_setup_read(gg_setup *setup, const gg_node *node, const gg_key *key, void
         return true;
     }
     if (key->type == GG_KEY_MATRIX)
-        return read_matrix(setup, node, key, field);
+        return gg_setup_read_matrix(setup, node, key, field);
     if (node->kind != GG_NODE_SCALAR)
         return gg_setup_reject_at(setup, node, "%s takes a single value, not a %s", key->name,
                                   node->kind == GG_NODE_LIST ? "list (to try several, put them under sweep)" : "map");

@@ -1,32 +1,45 @@
 /* `kind: file`: choosing a reader, and turning what it found into a topology. */
 #include "graph/file.h"
 
-#include <math.h>
 #include <string.h>
 
 #include "base/compressed.h"
+#include "base/error.h"
 #include "base/inputs.h"
 #include "base/limits.h"
+#include "base/matrix_key.h"
+#include "graph/file_attributes.h"
 #include "graph/library.h"
 
 enum { ALL_COMPONENTS, LARGEST_COMPONENT };
 
 const gg_key gg_file_keys[] = {
-    {GG_KEY(gg_graph_settings, path, PATH, NULL, "The file.")},
+    {GG_KEY(gg_graph_settings, path, PATH, NULL, "The file, which may be compressed.")},
     {GG_KEY(gg_graph_settings, format, CHOICE, "auto", "The file's format; auto tells from its text."),
-     .choices = "auto|graphml|gml|edges|matrix"},
+     .choices = "auto|graphml|gml|edges|matrix|adjacency|json|dot"},
     {GG_KEY(gg_graph_settings, directed, BOOL, NULL,
-            "Whether each edge carries messages one way only. Left out, GraphML and GML say, and tables are "
-            "undirected.")},
+            "Whether each edge carries messages one way only. Left out, the file says, and tables are undirected.")},
     {GG_KEY(gg_graph_settings, component, CHOICE, "all", "largest keeps the largest part of a disconnected graph."),
      .choices = "all|largest"},
     {GG_KEY(gg_graph_settings, unit, CHOICE, "none",
             "The unit of bare latencies. With one, a matrix's entries and edges' weights are latencies too."),
      .choices = "none|s|ms|us"},
+    {GG_KEY(gg_graph_settings, attributes, NODE, NULL,
+            "The units of the file's bare numbers, as in {distance: km, capacity: bps}; ignore leaves one out.")},
     {GG_KEY(gg_graph_settings, round_trip, BOOL, "false",
             "Whether the file's times are there and back, and so halved.")},
+    {GG_KEY(gg_graph_settings, header, CHOICE, "auto", "Whether a table's first row names its columns."),
+     .choices = GG_HEADER_CHOICES},
+    {GG_KEY(gg_graph_settings, match, CHOICE, "name", "How the named columns of a matrix are paired with its rows."),
+     .choices = GG_MATCH_CHOICES},
     {0},
 };
+
+/* Whether the start of the text, which may not be UTF-8, matches a pattern in any letter case. */
+static bool starts_like(const char *text, const char *pattern) {
+    g_autofree char *start = g_strndup(text, strnlen(text, 1 << 14));
+    return g_regex_match_simple(pattern, start, G_REGEX_RAW | G_REGEX_CASELESS, 0);
+}
 
 static bool looks_like_gml(const char *text) {
     for (const char *word = text; (word = strcasestr(word, "graph")); word++)
@@ -35,7 +48,25 @@ static bool looks_like_gml(const char *text) {
     return false;
 }
 
-/* Before the table is split. The margin is for titles and a header. */
+/* The format that the text shows, or GG_GRAPH_AUTO for a table. */
+static gg_graph_format format_of(const char *path, const char *text) {
+    const char first = text[strspn(text, " \t\r\n")];
+    if (first == '<')
+        return GG_GRAPH_GRAPHML;
+    if (first == '{' || first == '[')
+        return GG_GRAPH_JSON;
+    if (starts_like(text,
+                    "^(?>\\s+|(#|//).*|/\\*[\\s\\S]*?\\*/)*(strict\\s+)?(di)?graph\\b\\s*(\"[^\"]*\"|[^\\s{]+)?\\s*{"))
+        return GG_GRAPH_DOT;
+    if (looks_like_gml(text))
+        return GG_GRAPH_GML;
+    /* NetworkX begins an adjacency list with the command and the time, and an edge list with neither. */
+    if (starts_like(text, "^#.*\\R# GMT ") || strstr(strrchr(path, '/') ? strrchr(path, '/') : path, ".adjlist"))
+        return GG_GRAPH_ADJACENCY;
+    return GG_GRAPH_AUTO;
+}
+
+/* This is asked before the table is split. The margin is for titles and a header. */
 static bool has_too_many_rows(const char *text, size_t length) {
     size_t rows = 0;
     for (size_t k = 1; k < length; k++)
@@ -43,64 +74,89 @@ static bool has_too_many_rows(const char *text, size_t length) {
     return rows > GG_MAX_EDGES + 1000;
 }
 
-static bool read_survey(gg_survey *survey, const char *text, size_t length) {
-    gg_file_format format = (gg_file_format)survey->draft->settings.format;
-    bool utf16_xml = length > 3 && (memcmp(text, "\xFF\xFE<", 3) == 0 || memcmp(text, "\xFE\xFF\0<", 4) == 0);
-    if (!utf16_xml && !gg_text_begin(survey->path, &text, &length, survey->error))
-        return false;
-    size_t blank = strspn(text, " \t\r\n");
-    if (format == GG_FORMAT_GRAPHML || utf16_xml || (format == GG_FORMAT_AUTO && text[blank] == '<'))
-        return gg_survey_graphml(survey, text, length);
-    if (format == GG_FORMAT_GML || (format == GG_FORMAT_AUTO && looks_like_gml(text)))
-        return gg_survey_gml(survey, text);
-    if (format == GG_FORMAT_AUTO && text[blank] && strchr("{[", text[blank]))
-        return gg_survey_fail(survey, 0, "looks like JSON; use GraphML, GML, an edge list or a square matrix");
+static bool read_table(gg_graph_file *file, gg_graph_format format, const char *text, size_t length) {
+    if (starts_like(text, "(?m)^(\\*vertices\\s+\\d|p (edge|col|sp|max) \\d+ \\d)"))
+        return gg_graph_file_fail(file, 0, "is in Pajek's or DIMACS' format, which is not read; save it as GraphML");
     if (has_too_many_rows(text, length))
-        return gg_survey_fail(survey, 0, "has more rows than the limit of %d edges", GG_MAX_EDGES);
+        return gg_graph_file_fail(file, 0, "has more rows than the limit of %d edges", GG_MAX_EDGES);
+    gg_dialect dialect = gg_dialect_of(text, length);
+    dialect.brackets = true;
     gg_table table;
-    return gg_table_parse(survey->arena, survey->path, text, length, &table, survey->error) &&
-           gg_survey_table(survey, &table, format);
+    if (format == GG_GRAPH_ADJACENCY)
+        return gg_records_parse(file->arena, file->path, text, length, dialect, &table.records, file->error) &&
+               gg_graph_file_read_adjacency(file, &table.records);
+    if (!gg_table_parse(file->arena, file->path, text, length, dialect, (gg_header)file->settings->header, &table,
+                        file->error))
+        return false;
+    format = format == GG_GRAPH_AUTO ? gg_table_graph_format(&table) : format;
+    if (format == GG_GRAPH_AUTO)
+        return gg_graph_file_fail(file, 0, "could be an edge list or a matrix; set topology.format to edges or matrix");
+    return format == GG_GRAPH_MATRIX ? gg_graph_file_read_matrix(file, &table) : gg_graph_file_read_edges(file, &table);
 }
 
-/* Moves node i to place[i], and drops those at -1 with their edges. */
-static void renumber(gg_survey *survey, const int *place, int nodes) {
-    g_autofree gg_site *before = g_memdup2(survey->sites->data, survey->sites->len * sizeof(gg_site));
-    for (guint i = 0; i < survey->sites->len; i++)
+static bool read_text(gg_graph_file *file, const char *text, size_t length) {
+    const bool utf16_xml = length > 3 && (memcmp(text, "\xFF\xFE<", 3) == 0 || memcmp(text, "\xFE\xFF\0<", 4) == 0);
+    if (!utf16_xml && !gg_text_begin(file->path, &text, &length, file->error))
+        return false;
+    const gg_graph_format said = (gg_graph_format)file->settings->format;
+    const gg_graph_format format = utf16_xml ? GG_GRAPH_GRAPHML : said ? said : format_of(file->path, text);
+    switch (format) {
+    case GG_GRAPH_GRAPHML:
+        return gg_graph_file_read_graphml(file, text, length);
+    case GG_GRAPH_GML:
+        return gg_graph_file_read_gml(file, text);
+    case GG_GRAPH_JSON:
+        return gg_graph_file_read_json(file, text, length);
+    case GG_GRAPH_DOT:
+        return gg_graph_file_read_dot(file, text, length);
+    default:
+        return read_table(file, format, text, length);
+    }
+}
+
+/* Moves node i to place[i], and drops those at -1. The edges of a dropped node become loops, so that all edges keep
+ * their numbers. */
+static void move_nodes(gg_graph_file *file, const int *place, int kept) {
+    g_autofree gg_file_node *before = g_memdup2(file->nodes->data, file->nodes->len * sizeof(gg_file_node));
+    for (guint i = 0; i < file->nodes->len; i++)
         if (place[i] >= 0)
-            g_array_index(survey->sites, gg_site, place[i]) = before[i];
-    g_array_set_size(survey->sites, (guint)nodes);
-    guint kept = 0;
-    for (guint p = 0; p < survey->pairs->len; p++) {
-        gg_pair pair = g_array_index(survey->pairs, gg_pair, p);
-        if (place[pair.from] < 0 || place[pair.to] < 0)
-            continue;
-        g_array_index(survey->wires, gg_wire, kept) = g_array_index(survey->wires, gg_wire, p);
-        g_array_index(survey->pairs, gg_pair, kept++) = (gg_pair){place[pair.from], place[pair.to]};
+            g_array_index(file->nodes, gg_file_node, place[i]) = before[i];
+    g_array_set_size(file->nodes, (guint)kept);
+    for (guint p = 0; p < file->pairs->len; p++) {
+        gg_pair *pair = &g_array_index(file->pairs, gg_pair, p);
+        const bool stays = place[pair->from] >= 0 && place[pair->to] >= 0;
+        *pair = stays ? (gg_pair){place[pair->from], place[pair->to]} : (gg_pair){0, 0};
     }
-    g_array_set_size(survey->pairs, kept);
 }
 
-static bool order_as_declared(gg_survey *survey) {
-    if (survey->sites->len == 0)
-        return gg_survey_fail(survey, 0, "has no nodes");
-    int *place = GG_ARENA_NEW(survey->arena, int, survey->sites->len);
-    for (guint i = 0; i < survey->sites->len; i++) {
-        const gg_site *site = &g_array_index(survey->sites, gg_site, i);
-        if (!site->declared)
-            return gg_survey_fail(survey, site->line, "an edge names the node \"%.80s\", which the file does not list",
-                                  site->name);
-        place[i] = site->declared_as;
+static bool order_as_declared(gg_graph_file *file) {
+    if (file->nodes->len == 0)
+        return gg_graph_file_fail(file, 0, "has no nodes");
+    int *place = GG_ARENA_NEW(file->arena, int, file->nodes->len);
+    for (guint i = 0; i < file->nodes->len; i++) {
+        const gg_file_node *node = &g_array_index(file->nodes, gg_file_node, i);
+        if (node->number < 0)
+            return gg_graph_file_fail(file, node->line,
+                                      "an edge names the node \"%.80s\", which the file does not list", node->name);
+        place[i] = node->number;
     }
-    renumber(survey, place, survey->declared);
+    move_nodes(file, place, file->declared);
     return true;
 }
 
-static bool keep_largest_component(gg_survey *survey, const char *file_name) {
-    int nodes = (int)survey->sites->len, largest = 0, kept = 0;
+static int count_loops(const GArray *pairs) {
+    int loops = 0;
+    for (guint p = 0; p < pairs->len; p++)
+        loops += g_array_index(pairs, gg_pair, p).from == g_array_index(pairs, gg_pair, p).to;
+    return loops;
+}
+
+static bool keep_largest_component(gg_graph_file *file) {
+    int nodes = (int)file->nodes->len, largest = 0, kept = 0;
     gg_topology whole;
-    gg_topology_assemble(survey->arena, nodes, survey->directed, survey->pairs, &whole, NULL);
-    int *place = GG_ARENA_NEW(survey->arena, int, nodes), *sizes = GG_ARENA_NEW(survey->arena, int, nodes);
-    if (!gg_library_components(&whole, place, survey->error))
+    gg_topology_assemble(file->arena, nodes, file->directed, file->pairs, &whole, NULL);
+    int *place = GG_ARENA_NEW(file->arena, int, nodes), *sizes = GG_ARENA_NEW(file->arena, int, nodes);
+    if (!gg_library_components(&whole, place, file->error))
         return false;
     for (int i = 0; i < nodes; i++)
         sizes[place[i]]++;
@@ -109,133 +165,74 @@ static bool keep_largest_component(gg_survey *survey, const char *file_name) {
     for (int i = 0, component = place[largest]; i < nodes; i++)
         place[i] = place[i] == component ? kept++ : -1;
     if (kept < nodes)
-        gg_setup_note(survey->draft->setup, "%s: the largest component has %d of the %d nodes", file_name, kept, nodes);
-    renumber(survey, place, kept);
+        gg_setup_note(file->setup, "%s: the largest component has %d of the %d nodes", file->name, kept, nodes);
+    move_nodes(file, place, kept);
     return true;
 }
 
-static const double *unless_all_missing(const double *values, int count) {
-    for (int k = 0; k < count; k++)
-        if (!isnan(values[k]))
-            return values;
-    return NULL;
+static bool assemble(gg_graph_file *file, gg_topology *topology) {
+    const int loops = count_loops(file->pairs);
+    if (gg_setup_given(file->setup, "directed"))
+        file->directed = file->settings->directed;
+    if (file->settings->component == LARGEST_COMPONENT && !keep_largest_component(file))
+        return false;
+    const int agents = (int)file->nodes->len;
+    int *edge_of = GG_ARENA_NEW(file->arena, int, file->pairs->len);
+    *topology = (gg_topology){.longest_gap = 1};
+    gg_topology_assemble(file->setup->binding->arena, agents, file->directed, file->pairs, topology, edge_of);
+    gg_draft draft = {file->setup, *file->settings, agents, topology};
+    if (!gg_draft_require_connected(&draft, "path", "set component: largest to keep the largest"))
+        return false;
+    const int repeats = (int)file->pairs->len - count_loops(file->pairs) - topology->edges;
+    if (repeats + loops > 0)
+        gg_setup_note(file->setup, "%s: %d repeated or parallel edges are merged, and %d self-loops dropped",
+                      file->name, repeats, loops);
+    int *node_numbers = GG_ARENA_NEW(file->arena, int, agents);
+    for (int i = 0; i < agents; i++)
+        node_numbers[i] = g_array_index(file->nodes, gg_file_node, i).number;
+    gg_attributes_apply(file, node_numbers, edge_of, topology);
+    return true;
 }
 
-static void take_sites(const gg_survey *survey, gg_topology *topology) {
-    gg_setup *setup = survey->draft->setup;
-    int nodes = topology->graph.nodes;
-    const char **labels = GG_NEW(setup, const char *, nodes);
-    double *latitude = GG_NEW(setup, double, nodes), *longitude = GG_NEW(setup, double, nodes);
-    for (int i = 0; i < nodes; i++) {
-        const gg_site *site = &g_array_index(survey->sites, gg_site, i);
-        char *label = g_utf8_make_valid(site->label ? site->label : site->name, -1);
-        for (char *c = label; *c; c = g_utf8_next_char(c)) { /* XML cannot hold these */
-            gunichar character = g_utf8_get_char(c);
-            if (g_unichar_iscntrl(character) || character == 0xFFFE || character == 0xFFFF)
-                memset(c, ' ', (size_t)g_unichar_to_utf8(character, NULL));
-        }
-        labels[i] = gg_arena_keep(setup->binding->arena, label, g_free);
-        bool placed = !isnan(site->latitude + site->longitude);
-        latitude[i] = placed ? site->latitude : NAN;
-        longitude[i] = placed ? site->longitude : NAN;
-    }
-    topology->labels = labels;
-    topology->latitude = unless_all_missing(latitude, nodes);
-    topology->longitude = unless_all_missing(longitude, nodes);
-}
-
-/* Parallel edges merge into the best of each attribute. */
-static void take_wires(const gg_survey *survey, const char *file_name, const int *edge_of, gg_topology *topology) {
-    gg_setup *setup = survey->draft->setup;
-    int edges = topology->edges, loops = 0;
-    double *latency_s = GG_NEW(setup, double, 3 * (size_t)edges), *bandwidth = latency_s + edges;
-    double *loss = bandwidth + edges;
-    for (int k = 0; k < 3 * edges; k++)
-        latency_s[k] = NAN;
-    for (guint p = 0; p < survey->pairs->len; p++) {
-        gg_wire wire = g_array_index(survey->wires, gg_wire, p);
-        int e = edge_of[p];
-        loops += e < 0;
-        if (e < 0)
-            continue;
-        latency_s[e] = fmin(latency_s[e], wire.latency_s);
-        bandwidth[e] = fmax(bandwidth[e], wire.bandwidth);
-        loss[e] = fmin(loss[e], wire.loss);
-    }
-    if (edges < (int)survey->pairs->len)
-        gg_setup_note(setup, "%s: %d repeated or parallel edges are merged, and %d self-loops dropped", file_name,
-                      (int)survey->pairs->len - loops - edges, loops);
-    if (topology->latitude)
-        gg_latency_from_coordinates(setup, file_name, topology, latency_s);
-    topology->latency_s = unless_all_missing(latency_s, edges);
-    topology->bandwidth = unless_all_missing(bandwidth, edges);
-    topology->loss = unless_all_missing(loss, edges);
-}
-
-static GArray *new_array(gg_arena *arena, size_t size) {
-    return gg_arena_keep(arena, g_array_new(FALSE, FALSE, (guint)size), (GDestroyNotify)g_array_unref);
-}
-
-bool gg_draft_read_text(gg_draft *draft, const char *path, const char *text, size_t length) {
-    static const double units_s[] = {0, 1, 1e-3, 1e-6};
-    gg_setup *setup = draft->setup;
-    const gg_graph_settings *settings = &draft->settings;
+bool gg_topology_parse(gg_setup *setup, const gg_graph_settings *settings, const char *path, const char *text,
+                       size_t length, gg_topology *topology) {
     g_autoptr(gg_arena) scratch = gg_arena_new();
     g_autoptr(GHashTable) index = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autofree char *file_name = g_filename_display_basename(path);
-    gg_survey survey = {draft,
-                        scratch,
-                        setup->binding->error,
-                        path,
-                        settings->directed,
-                        units_s[settings->unit],
-                        .index = index,
-                        .sites = new_array(scratch, sizeof(gg_site)),
-                        .pairs = new_array(scratch, sizeof(gg_pair)),
-                        .wires = new_array(scratch, sizeof(gg_wire))};
-    if (!read_survey(&survey, text, length) || !order_as_declared(&survey))
-        return false;
-    if (gg_setup_given(setup, "directed"))
-        survey.directed = settings->directed;
-    if (settings->component == LARGEST_COMPONENT && !keep_largest_component(&survey, file_name))
-        return false;
-    draft->nodes = (int)survey.sites->len;
-    int *edge_of = GG_ARENA_NEW(scratch, int, survey.pairs->len);
-    gg_topology_assemble(setup->binding->arena, draft->nodes, survey.directed, survey.pairs, draft->topology, edge_of);
-    if (!gg_draft_require_connected(draft, "path", "set component: largest to keep the largest"))
-        return false;
-    take_sites(&survey, draft->topology);
-    take_wires(&survey, file_name, edge_of, draft->topology);
-    if (survey.unused_values && !draft->topology->latency_s)
-        gg_setup_note(setup, "%s: its numbers only say who is joined; if they are latencies, set topology.unit",
-                      file_name);
-    if (settings->unit && !survey.used_unit)
-        gg_setup_unused(setup, "unit");
-    if (settings->round_trip && !draft->topology->latency_s)
-        gg_setup_unused(setup, "round_trip");
-    return true;
+    g_autoptr(GArray) nodes = g_array_new(FALSE, FALSE, sizeof(gg_file_node));
+    g_autoptr(GArray) pairs = gg_pairs_new();
+    g_autofree char *name = g_filename_display_basename(path);
+    gg_graph_file file = {setup, settings,           scratch,        setup->binding->error, path,
+                          name,  settings->directed, .index = index, .nodes = nodes,        .pairs = pairs};
+    return gg_attributes_begin(&file) && read_text(&file, text, length) && order_as_declared(&file) &&
+           assemble(&file, topology);
 }
 
 static const void *read_topology(gg_setup *setup, const char *path, const void *settings) {
-    gg_draft draft = {setup, *(const gg_graph_settings *)settings, 0, GG_NEW(setup, gg_topology, 1)};
-    draft.topology->longest_gap = 1;
+    gg_topology *topology = GG_NEW(setup, gg_topology, 1);
     size_t length;
     g_autofree char *text = gg_file_read_unpacked(path, GG_MAX_FILE_BYTES, &length, setup->binding->error);
-    return text && gg_draft_read_text(&draft, path, text, length) ? draft.topology : NULL;
+    return text && gg_topology_parse(setup, settings, path, text, length, topology) ? topology : NULL;
 }
 
 bool gg_draft_read_file(gg_draft *draft) {
-    static const char *const keys[] = {"format", "directed", "component", "unit", "round_trip", NULL};
+    static const char *const keys[] = {"format",     "directed", "component", "unit", "attributes",
+                                       "round_trip", "header",   "match",     NULL};
     const gg_graph_settings *settings = &draft->settings;
     if (!settings->path)
         return gg_setup_reject(draft->setup, "kind", "kind: file needs the file's name, such as path: network.graphml");
     const gg_topology *shared = gg_input_read(draft->setup, settings->path, keys, read_topology, settings);
     if (!shared)
         return false;
+    const char *fault = shared->faults.bandwidth ? shared->faults.bandwidth : shared->faults.loss;
+    if (!fault && shared->faults.latency && !strstr(shared->faults.latency, "km}"))
+        fault = shared->faults.latency;
+    if (fault)
+        return gg_fail(draft->setup->binding->error, GG_BAD_INPUT, "%s", fault);
     *draft->topology = *shared;
     draft->nodes = shared->graph.nodes;
-    g_autofree char *file_name = g_filename_display_basename(settings->path);
-    return !settings->agents || settings->agents == draft->nodes ||
-           gg_setup_reject(draft->setup, "agents", "agents is %d, but %s gives %d; remove the key",
-                           (int)settings->agents, file_name, draft->nodes);
+    g_autofree char *name = g_filename_display_basename(settings->path);
+    if (settings->agents && settings->agents != draft->nodes)
+        return gg_setup_reject(draft->setup, "agents", "agents is %d, but %s gives %d; remove the key",
+                               (int)settings->agents, name, draft->nodes);
+    return gg_setup_name_agents(draft->setup, draft->nodes, shared->labels);
 }

@@ -1,83 +1,83 @@
-/* What a topology file says, before loops, repeats and stray components are removed. */
+/* What a topology file says, before loops, repeats and stray components are removed.
+ *
+ * Each format's reader (file_FORMAT.c) reports nodes, edges and the text of their attributes. file_attributes.c gives
+ * the attributes their meaning, and file.c makes the topology. */
 #ifndef GG_GRAPH_FILE_H
 #define GG_GRAPH_FILE_H
 
 #include "base/table.h"
 #include "graph/kind.h"
 
-typedef struct gg_site {
-    const char *name, *label; /* the label is NULL where the name will do */
-    double latitude, longitude;
-    int line;        /* that first names it */
-    bool declared;   /* and not only named by an edge */
-    int declared_as; /* its place among the declared nodes */
-} gg_site;
+/* The values are the positions among the choices of topology.format. */
+typedef enum gg_graph_format {
+    GG_GRAPH_AUTO,
+    GG_GRAPH_GRAPHML,
+    GG_GRAPH_GML,
+    GG_GRAPH_EDGES,
+    GG_GRAPH_MATRIX,
+    GG_GRAPH_ADJACENCY,
+    GG_GRAPH_JSON,
+    GG_GRAPH_DOT
+} gg_graph_format;
 
-typedef struct gg_wire {
-    double latency_s, bandwidth, loss; /* NaN where not given */
-} gg_wire;
+typedef struct gg_file_node {
+    const char *name;
+    int line;   /* that first names it */
+    int number; /* its place among the declared nodes, or -1 while only an edge has named it */
+} gg_file_node;
 
-typedef struct gg_survey {
-    gg_draft *draft;
+typedef struct gg_attributes gg_attributes;
+
+typedef struct gg_graph_file {
+    gg_setup *setup;
+    const gg_graph_settings *settings;
     gg_arena *arena; /* released once the topology is built */
     gg_error *error;
-    const char *path;
+    const char *path, *name; /* The name has no folders, and is for notes. */
     bool directed;
-    double unit_s;      /* of bare latencies; 0 if unknown */
-    bool unused_values; /* weights were passed over for want of a unit */
-    bool used_unit;
     int declared;
-    GHashTable *index; /* name -> 1 + its place in `sites` */
-    GArray *sites;     /* of gg_site */
-    GArray *pairs;     /* of gg_pair, by place in `sites` */
-    GArray *wires;     /* of gg_wire, beside `pairs` */
-} gg_survey;
+    GHashTable *index; /* name -> 1 + its place in `nodes` */
+    GArray *nodes;     /* of gg_file_node */
+    GArray *pairs;     /* of gg_pair, by place in `nodes`. An edge's number is its place here. */
+    gg_attributes *attributes;
+} gg_graph_file;
 
-/* All of these return false, or -1, on bad input. */
-bool gg_survey_fail(gg_survey *survey, int line, const char *format, ...) GG_PRINTF(3);
+/* Reads a topology from `text`, which ends with a NUL, into the memory of `setup`. `path` names it in messages. */
+bool gg_topology_parse(gg_setup *setup, const gg_graph_settings *settings, const char *path, const char *text,
+                       size_t length, gg_topology *topology);
 
-/* Adds the next agent, and returns its place in `sites`. */
-int gg_survey_declare(gg_survey *survey, const char *name, int line);
-bool gg_survey_connect(gg_survey *survey, const char *from, const char *to, gg_wire wire, int line);
-bool gg_survey_connect_sites(gg_survey *survey, gg_pair pair, gg_wire wire, int line);
+/* For the readers. All of these return false, or -1, on bad input. A line of 0 is unknown. */
+bool gg_graph_file_fail(gg_graph_file *file, int line, const char *format, ...) GG_PRINTF(3);
 
-#define GG_BARE_WIRE ((gg_wire){NAN, NAN, NAN})
+/* Declares the next node, whose number is the value of `declared` before the call, and returns its place in `nodes`. A
+ * second declaration is bad input. */
+int gg_graph_file_declare(gg_graph_file *file, const char *name, int line);
+/* The same for formats that only have edges: a node that is known already is just looked up. */
+int gg_graph_file_mention(gg_graph_file *file, const char *name, int line);
+/* Where all nodes are named by whole numbers, numbers them in ascending order. Nodes must have no attributes. */
+void gg_graph_file_sort_numbered(gg_graph_file *file);
 
-/* What an edge attribute's name says: "latency_ms", "RTT (s)", "LinkSpeedRaw". */
-typedef struct gg_attribute {
-    enum { GG_IGNORED, GG_WEIGHT, GG_LATENCY, GG_ROUND_TRIP, GG_BANDWIDTH, GG_LOSS } meaning;
-    double scale; /* of a bare number; 0 where the name has no unit */
-    const char *name;
-} gg_attribute;
+/* An accented letter can be one character or two. Returns the name with one for each, to be released with g_free, or
+ * NULL if it is ASCII or not UTF-8. */
+char *gg_node_name_composed(const char *name);
 
-gg_attribute gg_attribute_named(const char *name);
-bool gg_survey_edge_value(gg_survey *survey, gg_attribute attribute, const char *text, gg_wire *wire, int line);
-/* Takes a label, latitude or longitude, and passes over other attributes. */
-bool gg_survey_node_value(gg_survey *survey, const char *name, const char *text, gg_site *site, int line);
-
-/* Gives edges without a latency one from their ends' coordinates, and notes what it did. */
-void gg_latency_from_coordinates(gg_setup *setup, const char *file_name, const gg_topology *topology,
-                                 double *latency_s);
-
-static inline int gg_compare_doubles(const void *a, const void *b) {
-    double x = *(const double *)a, y = *(const double *)b;
-    return (x > y) - (x < y);
-}
+/* Adds the next edge, between nodes that may be declared later. */
+bool gg_graph_file_connect(gg_graph_file *file, const char *from, const char *to, int line);
+/* The same by places in `nodes`, either of which may be the -1 of a failure. */
+bool gg_graph_file_connect_places(gg_graph_file *file, gg_pair pair, int line);
 
 /* The readers. `text` ends with a NUL. */
-bool gg_survey_graphml(gg_survey *survey, const char *text, size_t length);
-bool gg_survey_gml(gg_survey *survey, const char *text);
+bool gg_graph_file_read_graphml(gg_graph_file *file, const char *text, size_t length);
+bool gg_graph_file_read_gml(gg_graph_file *file, const char *text);
+bool gg_graph_file_read_json(gg_graph_file *file, const char *text, size_t length);
+bool gg_graph_file_read_dot(gg_graph_file *file, const char *text, size_t length);
+bool gg_graph_file_read_adjacency(gg_graph_file *file, const gg_records *records);
+bool gg_graph_file_read_edges(gg_graph_file *file, gg_table *table);
+bool gg_graph_file_read_matrix(gg_graph_file *file, gg_table *table);
 
-typedef enum gg_file_format {
-    GG_FORMAT_AUTO,
-    GG_FORMAT_GRAPHML,
-    GG_FORMAT_GML,
-    GG_FORMAT_EDGES,
-    GG_FORMAT_MATRIX
-} gg_file_format;
-bool gg_survey_table(gg_survey *survey, gg_table *table, gg_file_format format);
-
-/* As gg_draft_read_file, from memory. */
-bool gg_draft_read_text(gg_draft *draft, const char *path, const char *text, size_t length);
+/* Whether the header has names such as from and to. */
+bool gg_table_names_ends(const gg_table *table);
+/* GG_GRAPH_EDGES or GG_GRAPH_MATRIX, or GG_GRAPH_AUTO for a table that could be either. */
+gg_graph_format gg_table_graph_format(const gg_table *table);
 
 #endif

@@ -1,12 +1,11 @@
 /* GML: nested lists of keys and values. igraph's reader keeps no line numbers for values, and follows the locale. */
-#include <math.h>
 #include <string.h>
 
 #include "base/limits.h"
-#include "graph/file.h"
+#include "graph/file_attributes.h"
 
 typedef struct {
-    gg_survey *survey;
+    gg_graph_file *file;
     const char *next;
     int line;
     GString *token;
@@ -58,7 +57,7 @@ static bool scan_token(scanner *scan) {
     int line = scan->line;
     for (scan->next++; *scan->next != '"';) {
         if (!*scan->next)
-            return gg_survey_fail(scan->survey, line, "a quotation mark opens here and is never closed");
+            return gg_graph_file_fail(scan->file, line, "a quotation mark opens here and is never closed");
         if (*scan->next != '&' || !take_entity(scan)) {
             g_string_append_c(scan->token, *scan->next);
             advance(scan);
@@ -73,12 +72,17 @@ typedef enum { TOP, GRAPH, NODE, EDGE, OTHER } list_kind;
 /* The node or edge being read. */
 typedef struct {
     char *id, *source, *target;
-    gg_site site;
-    gg_wire wire;
 } record;
 
 static bool is(const char *key, const char *word) {
     return g_ascii_strcasecmp(key, word) == 0;
+}
+
+/* The node or edge that is being read is added when its list closes, and so has the next number. */
+static void set_attribute(const scanner *scan, list_kind kind, const char *key, const char *text) {
+    gg_graph_file *file = scan->file;
+    gg_attribute_set(file, gg_attribute_named(file, kind == NODE ? GG_OF_NODE : GG_OF_EDGE, key),
+                     kind == NODE ? file->declared : (int)file->pairs->len, text, scan->line);
 }
 
 static bool take_value(scanner *scan, list_kind kind, const char *key, record *item) {
@@ -88,34 +92,24 @@ static bool take_value(scanner *scan, list_kind kind, const char *key, record *i
                   : kind == EDGE && is(key, "target") ? &item->target
                                                       : NULL;
     if (name && *name)
-        return gg_survey_fail(scan->survey, scan->line, "%s is repeated; keep one", key);
+        return gg_graph_file_fail(scan->file, scan->line, "%s is repeated; keep one", key);
     if (name)
         *name = g_strdup(text);
-    else if (kind == NODE)
-        return gg_survey_node_value(scan->survey, key, text, &item->site, scan->line);
-    else if (kind == EDGE)
-        return gg_survey_edge_value(scan->survey, gg_attribute_named(key), text, &item->wire, scan->line);
+    else if (kind == NODE || kind == EDGE)
+        set_attribute(scan, kind, key, text);
     else if (kind == GRAPH && is(key, "directed"))
-        scan->survey->directed = strcmp(text, "0") != 0 && !is(text, "false");
+        scan->file->directed = strcmp(text, "0") != 0 && !is(text, "false");
     return true;
 }
 
-static bool store(gg_survey *survey, list_kind kind, const record *item, int line) {
+static bool store(gg_graph_file *file, list_kind kind, const record *item, int line) {
     if (kind == EDGE)
-        return item->source && item->target ? gg_survey_connect(survey, item->source, item->target, item->wire, line)
-                                            : gg_survey_fail(survey, line, "this edge needs a source and a target");
+        return item->source && item->target ? gg_graph_file_connect(file, item->source, item->target, line)
+                                            : gg_graph_file_fail(file, line, "this edge needs a source and a target");
     if (kind != NODE)
         return true;
-    if (!item->id)
-        return gg_survey_fail(survey, line, "this node needs an id");
-    int place = gg_survey_declare(survey, item->id, line);
-    if (place < 0)
-        return false;
-    gg_site *site = &g_array_index(survey->sites, gg_site, place);
-    site->label = item->site.label;
-    site->latitude = item->site.latitude;
-    site->longitude = item->site.longitude;
-    return true;
+    return item->id ? gg_graph_file_declare(file, item->id, line) >= 0
+                    : gg_graph_file_fail(file, line, "this node needs an id");
 }
 
 static bool read_list(scanner *scan, list_kind kind, int depth);
@@ -124,22 +118,24 @@ static bool read_entries(scanner *scan, list_kind kind, int depth, record *item)
     int opened = scan->line;
     while (scan_token(scan)) {
         if (scan->type == (kind == TOP ? END : CLOSE))
-            return store(scan->survey, kind, item, opened);
+            return store(scan->file, kind, item, opened);
         if (scan->type == END)
-            return gg_survey_fail(scan->survey, opened, "a [ opens here and is never closed");
+            return gg_graph_file_fail(scan->file, opened, "a [ opens here and is never closed");
         if (scan->type != WORD || !(g_ascii_isalpha(*scan->token->str) || *scan->token->str == '_'))
-            return gg_survey_fail(scan->survey, scan->line, "found \"%.80s\"; expected a GML key", scan->token->str);
+            return gg_graph_file_fail(scan->file, scan->line, "found \"%.80s\"; expected a GML key", scan->token->str);
         g_autofree char *key = g_strdup(scan->token->str);
         if (!scan_token(scan))
             return false;
         if (scan->type == END || scan->type == CLOSE)
-            return gg_survey_fail(scan->survey, scan->line, "%.80s has no value", key);
+            return gg_graph_file_fail(scan->file, scan->line, "%.80s has no value", key);
         list_kind inner = kind == TOP && is(key, "graph")    ? GRAPH
                           : kind == GRAPH && is(key, "node") ? NODE
                           : kind == GRAPH && is(key, "edge") ? EDGE
                                                              : OTHER;
-        if (inner == GRAPH && scan->survey->sites->len > 0)
-            return gg_survey_fail(scan->survey, scan->line, "a second graph begins here; keep one in a file");
+        if (inner == GRAPH && scan->file->nodes->len > 0)
+            return gg_graph_file_fail(scan->file, scan->line, "a second graph begins here; keep one in a file");
+        if (scan->type == OPEN && (kind == NODE || kind == EDGE))
+            set_attribute(scan, kind, key, "[...]");
         if (!(scan->type == OPEN ? read_list(scan, inner, depth + 1) : take_value(scan, kind, key, item)))
             return false;
     }
@@ -148,8 +144,8 @@ static bool read_entries(scanner *scan, list_kind kind, int depth, record *item)
 
 static bool read_list(scanner *scan, list_kind kind, int depth) {
     if (depth > GG_MAX_NESTING)
-        return gg_survey_fail(scan->survey, scan->line, "lists nest deeper than the limit of %d", GG_MAX_NESTING);
-    record item = {.site = {.latitude = NAN, .longitude = NAN}, .wire = GG_BARE_WIRE};
+        return gg_graph_file_fail(scan->file, scan->line, "lists nest deeper than the limit of %d", GG_MAX_NESTING);
+    record item = {0};
     bool read = read_entries(scan, kind, depth, &item);
     g_free(item.id);
     g_free(item.source);
@@ -157,8 +153,8 @@ static bool read_list(scanner *scan, list_kind kind, int depth) {
     return read;
 }
 
-bool gg_survey_gml(gg_survey *survey, const char *text) {
+bool gg_graph_file_read_gml(gg_graph_file *file, const char *text) {
     g_autoptr(GString) token = g_string_new(NULL);
-    scanner scan = {survey, text, 1, token};
+    scanner scan = {file, text, 1, token};
     return read_list(&scan, TOP, 0);
 }

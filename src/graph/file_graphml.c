@@ -6,22 +6,20 @@
 
 #include "base/limits.h"
 #include "base/units.h"
-#include "graph/file.h"
+#include "graph/file_attributes.h"
 
 typedef struct {
-    gg_attribute attribute;
+    const char *name;
     bool for_nodes, for_edges;
 } declared_key;
 
 typedef struct {
-    gg_survey *survey;
+    gg_graph_file *file;
     xmlParserCtxt *parser;
     GHashTable *keys; /* id -> declared_key * */
     GString *text;    /* of the open <data> or <default> */
     const declared_key *key;
-    gg_site default_site;
-    gg_wire default_wire;
-    int site, wire; /* the open node or edge, or -1 */
+    int node, edge; /* the number of the open node or edge, or -1 */
     int depth, graphs;
     bool failed;
 } reader;
@@ -58,10 +56,10 @@ static bool open_key(reader *read, attribute_list attributes) {
     g_autofree char *id = value_of(attributes, "id"), *domain = value_of(attributes, "for");
     g_autofree char *name = value_of(attributes, "attr.name");
     if (!id)
-        return gg_survey_fail(read->survey, line_of(read), "this key needs an id");
-    declared_key *key = GG_ARENA_NEW(read->survey->arena, declared_key, 1);
+        return gg_graph_file_fail(read->file, line_of(read), "this key needs an id");
+    declared_key *key = GG_ARENA_NEW(read->file->arena, declared_key, 1);
     bool for_all = !domain || strcmp(domain, "all") == 0;
-    *key = (declared_key){gg_attribute_named(gg_arena_printf(read->survey->arena, "%s", name ? name : id)),
+    *key = (declared_key){gg_arena_printf(read->file->arena, "%s", name ? name : id),
                           for_all || strcmp(domain, "node") == 0, for_all || strcmp(domain, "edge") == 0};
     g_hash_table_insert(read->keys, g_steal_pointer(&id), key);
     read->key = key;
@@ -71,51 +69,48 @@ static bool open_key(reader *read, attribute_list attributes) {
 static bool open_node(reader *read, attribute_list attributes) {
     g_autofree char *id = value_of(attributes, "id");
     if (!id)
-        return gg_survey_fail(read->survey, line_of(read), "this node needs an id");
-    read->site = gg_survey_declare(read->survey, id, line_of(read));
-    if (read->site < 0)
-        return false;
-    gg_site *site = &g_array_index(read->survey->sites, gg_site, read->site);
-    site->latitude = read->default_site.latitude;
-    site->longitude = read->default_site.longitude;
-    return true;
+        return gg_graph_file_fail(read->file, line_of(read), "this node needs an id");
+    read->node = read->file->declared;
+    return gg_graph_file_declare(read->file, id, line_of(read)) >= 0;
 }
 
 static bool open_edge(reader *read, attribute_list attributes) {
-    gg_survey *survey = read->survey;
+    gg_graph_file *file = read->file;
     g_autofree char *source = value_of(attributes, "source"), *target = value_of(attributes, "target");
     g_autofree char *directed = value_of(attributes, "directed");
     if (!source || !target)
-        return gg_survey_fail(survey, line_of(read), "this edge needs a source and a target");
-    if (directed && (strcmp(directed, "true") == 0 || strcmp(directed, "1") == 0) != survey->directed &&
-        !gg_setup_given(survey->draft->setup, "directed"))
-        return gg_survey_fail(survey, line_of(read),
-                              "this edge has directed=\"%.20s\", unlike its graph; set topology.directed to say how "
-                              "all edges are read",
-                              directed);
-    if (!gg_survey_connect(survey, source, target, read->default_wire, line_of(read)))
+        return gg_graph_file_fail(file, line_of(read), "this edge needs a source and a target");
+    if (directed && (strcmp(directed, "true") == 0 || strcmp(directed, "1") == 0) != file->directed &&
+        !gg_setup_given(file->setup, "directed"))
+        return gg_graph_file_fail(
+            file, line_of(read),
+            "this edge has directed=\"%.20s\", unlike its graph; set topology.directed to say how "
+            "all edges are read",
+            directed);
+    if (!gg_graph_file_connect(file, source, target, line_of(read)))
         return false;
-    read->wire = (int)survey->wires->len - 1;
+    read->edge = (int)file->pairs->len - 1;
     return true;
 }
 
 static bool open_element(reader *read, const char *name, attribute_list attributes) {
-    gg_survey *survey = read->survey;
+    gg_graph_file *file = read->file;
     if (++read->depth > GG_MAX_NESTING)
-        return gg_survey_fail(survey, line_of(read), "elements nest deeper than the limit of %d", GG_MAX_NESTING);
+        return gg_graph_file_fail(file, line_of(read), "elements nest deeper than the limit of %d", GG_MAX_NESTING);
     if (read->depth == 1 && strcmp(name, "graphml") != 0)
-        return gg_survey_fail(survey, line_of(read), "found <%.80s>; expected <graphml>%s", name,
-                              strcmp(name, "platform") == 0 ? " (a SimGrid file belongs in network.platform)" : "");
+        return gg_graph_file_fail(file, line_of(read), "found <%.80s>; expected <graphml>%s", name,
+                                  strcmp(name, "platform") == 0 ? " (a SimGrid file belongs in network.platform)" : "");
     if (strcmp(name, "hyperedge") == 0 || (strcmp(name, "graph") == 0 && read->graphs++ > 0))
-        return gg_survey_fail(survey, line_of(read), "found a further <%s>; expected one graph of plain edges", name);
+        return gg_graph_file_fail(file, line_of(read), "found a further <%s>; expected one graph of plain edges", name);
     if (strcmp(name, "graph") == 0) {
         g_autofree char *direction = value_of(attributes, "edgedefault");
-        survey->directed = direction && g_ascii_strcasecmp(direction, "directed") == 0;
+        file->directed = direction && g_ascii_strcasecmp(direction, "directed") == 0;
     } else if (strcmp(name, "data") == 0) {
         g_autofree char *id = value_of(attributes, "key");
         read->key = id ? g_hash_table_lookup(read->keys, id) : NULL;
         if (!read->key)
-            return gg_survey_fail(survey, line_of(read), "the key \"%.80s\" is not declared by a <key>", id ? id : "");
+            return gg_graph_file_fail(file, line_of(read), "the key \"%.80s\" is not declared by a <key>",
+                                      id ? id : "");
     }
     g_string_truncate(read->text, 0);
     return strcmp(name, "key") == 0    ? open_key(read, attributes)
@@ -124,23 +119,21 @@ static bool open_element(reader *read, const char *name, attribute_list attribut
                                        : true;
 }
 
-static bool close_element(reader *read, const char *name) {
-    gg_survey *survey = read->survey;
+static void close_element(reader *read, const char *name) {
+    gg_graph_file *file = read->file;
     read->depth--;
     if (strcmp(name, "node") == 0 || strcmp(name, "edge") == 0)
-        read->site = read->wire = -1;
+        read->node = read->edge = -1;
     bool is_default = strcmp(name, "default") == 0;
     if (!read->key || !(is_default || strcmp(name, "data") == 0))
-        return true;
+        return;
     const char *text = g_strstrip(read->text->str);
-    gg_site *site = read->site >= 0 ? &g_array_index(survey->sites, gg_site, read->site) : NULL;
-    gg_wire *wire = read->wire >= 0 ? &g_array_index(survey->wires, gg_wire, read->wire) : NULL;
-    if (is_default) {
-        site = read->key->for_nodes ? &read->default_site : NULL;
-        wire = read->key->for_edges ? &read->default_wire : NULL;
-    }
-    return (!site || gg_survey_node_value(survey, read->key->attribute.name, text, site, line_of(read))) &&
-           (!wire || gg_survey_edge_value(survey, read->key->attribute, text, wire, line_of(read)));
+    if (is_default ? read->key->for_nodes : read->node >= 0)
+        gg_attribute_set(file, gg_attribute_named(file, GG_OF_NODE, read->key->name),
+                         is_default ? GG_ALL_OTHERS : read->node, text, line_of(read));
+    if (is_default ? read->key->for_edges : read->edge >= 0)
+        gg_attribute_set(file, gg_attribute_named(file, GG_OF_EDGE, read->key->name),
+                         is_default ? GG_ALL_OTHERS : read->edge, text, line_of(read));
 }
 
 static void on_open(void *context, const xmlChar *name, const xmlChar *prefix G_GNUC_UNUSED,
@@ -152,7 +145,7 @@ static void on_open(void *context, const xmlChar *name, const xmlChar *prefix G_
 
 static void on_close(void *context, const xmlChar *name, const xmlChar *prefix G_GNUC_UNUSED,
                      const xmlChar *uri G_GNUC_UNUSED) {
-    proceed_if(context, close_element(context, (const char *)name));
+    close_element(context, (const char *)name);
 }
 
 static void on_text(void *context, const xmlChar *text, int length) {
@@ -163,9 +156,10 @@ static void on_entity(void *context, const xmlChar *name, int type G_GNUC_UNUSED
                       const xmlChar *public_id G_GNUC_UNUSED, const xmlChar *system_id G_GNUC_UNUSED,
                       xmlChar *content G_GNUC_UNUSED) {
     reader *read = context;
-    proceed_if(read, gg_survey_fail(read->survey, line_of(read),
-                                    "declares the entity \"%.80s\"; entities are not read, so write its text in place",
-                                    (const char *)name));
+    proceed_if(read,
+               gg_graph_file_fail(read->file, line_of(read),
+                                  "declares the entity \"%.80s\"; entities are not read, so write its text in place",
+                                  (const char *)name));
 }
 
 static void on_error(void *context, const xmlError *error) {
@@ -173,21 +167,15 @@ static void on_error(void *context, const xmlError *error) {
     if (error->level < XML_ERR_ERROR || error->domain == XML_FROM_NAMESPACE)
         return;
     const char *message = error->message ? error->message : "";
-    gg_survey_fail(read->survey, error->line, "is not well-formed XML: %.*s", (int)strcspn(message, "\n"), message);
+    gg_graph_file_fail(read->file, error->line, "is not well-formed XML: %.*s", (int)strcspn(message, "\n"), message);
     read->failed = true;
 }
 
-bool gg_survey_graphml(gg_survey *survey, const char *text, size_t length) {
+bool gg_graph_file_read_graphml(gg_graph_file *file, const char *text, size_t length) {
     enum { CHUNK_BYTES = 1 << 16 };
     g_autoptr(GHashTable) keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GString) content = g_string_new(NULL);
-    reader read = {survey,
-                   .keys = keys,
-                   .text = content,
-                   .default_site = {.latitude = NAN, .longitude = NAN},
-                   .default_wire = GG_BARE_WIRE,
-                   .site = -1,
-                   .wire = -1};
+    reader read = {file, .keys = keys, .text = content, .node = -1, .edge = -1};
     /* Without handlers for them, no DTD or entity is ever loaded. */
     xmlSAXHandler handlers = {.initialized = XML_SAX2_MAGIC,
                               .startElementNs = on_open,
@@ -208,7 +196,7 @@ bool gg_survey_graphml(gg_survey *survey, const char *text, size_t length) {
         size_t count = MIN(length - done, CHUNK_BYTES);
         if (xmlParseChunk(read.parser, text + done, (int)count, done + count == length) != 0 &&
             !read.parser->wellFormed)
-            proceed_if(&read, gg_survey_fail(survey, line_of(&read), "is not well-formed XML"));
+            proceed_if(&read, gg_graph_file_fail(file, line_of(&read), "is not well-formed XML"));
         done += count;
     } while (done < length && !read.failed);
     xmlFreeDoc(read.parser->myDoc);
@@ -237,7 +225,11 @@ static void write_data(GString *text, const column *columns, int row) {
 }
 
 void gg_topology_graphml(const gg_topology *topology, const double *latency_s, const double *bandwidth, GString *text) {
-    const column of_nodes[] = {{"Latitude", topology->latitude}, {"Longitude", topology->longitude}, {0}};
+    const column of_nodes[] = {{"Latitude", topology->latitude},
+                               {"Longitude", topology->longitude},
+                               {"uplink_Bps", topology->uplink},
+                               {"downlink_Bps", topology->downlink},
+                               {0}};
     const column of_edges[] = {{"latency_s", latency_s}, {"bandwidth_Bps", bandwidth}, {"loss", topology->loss}, {0}};
     g_string_append(text, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
                           "<graphml xmlns=\"http://graphml.graphdrawing.org/xmlns\">\n");

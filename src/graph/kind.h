@@ -10,8 +10,8 @@ typedef struct gg_graph_settings {
     int64_t agents, seed, columns, degree, attach, bridge;
     double probability, rewire, radius;
     bool directed, round_trip;
-    const gg_node *edges, *graphs;
-    int format, component, unit, exchange;
+    const gg_node *edges, *graphs, *attributes;
+    int format, component, unit, header, match, exchange;
 } gg_graph_settings;
 
 #define GG_DIRECTED_KEY \

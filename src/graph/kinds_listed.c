@@ -54,6 +54,7 @@ static const gg_key edges_keys[] = {
 
 const gg_graph_kind gg_listed_kinds[] = {
     {"edges", "The edges that the scenario lists", edges_keys, build_edges},
-    {"file", "A GraphML or GML file, an edge list or a square matrix", gg_file_keys, gg_draft_read_file},
+    {"file", "A GraphML, GML, DOT or node-link JSON file, an edge or adjacency list, or a square matrix", gg_file_keys,
+     gg_draft_read_file},
     {0},
 };

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/matrix_key.h"
 #include "base/units.h"
 #include "graph/chain.h"
 #include "graph/changes.h"
@@ -71,40 +72,73 @@ static gg_mixing apply_rule(gg_setup *setup, const gg_graph *graph, int rule, bo
     return complete_rows(setup, graph, arcs);
 }
 
-static bool read_row(gg_setup *setup, const gg_node *place, const gg_graph *graph, int i, const double *row,
-                     double *arcs) {
-    double sum = 0;
+/* The most by which an entry may have been rounded, if all are written with three to six decimals; otherwise 0. */
+static double rounding_of(gg_matrix given) {
+    int decimals = 0;
+    for (size_t k = 0; k < (size_t)given.rows * (size_t)given.columns && decimals <= 6; k++)
+        while (decimals <= 6 && fabs(remainder(given.values[k] * pow(10, decimals), 1)) > 1e-6)
+            decimals++;
+    return decimals >= 3 && decimals <= 6 ? 0.5 * pow(10, -decimals) : 0;
+}
+
+/* Checks a row, and gives its sum. */
+static bool check_row(gg_setup *setup, const gg_node *place, const gg_graph *graph, int i, const double *row,
+                      double rounding, double *row_sum) {
+    double sum = 0, allowed = 0;
     for (int j = 0; j < graph->nodes; j++) {
         sum += row[j];
+        allowed += row[j] != 0 ? rounding : 0;
         if (row[j] != 0 && j != i && gg_graph_arc(graph, j, i) < 0)
             return gg_setup_reject_at(setup, place,
                                       "mixing gives agent %d a weight of %s for agent %d, but the graph has no edge "
                                       "from %d to %d; row i weighs what agent i receives",
                                       i, gg_number_text(row[j]).text, j, j, i);
     }
-    if (!(fabs(sum - 1) <= ROW_TOLERANCE))
+    if (!(fabs(sum - 1) <= ROW_TOLERANCE + allowed))
         return gg_setup_reject_at(setup, place,
                                   "mixing is not row-stochastic: the row of agent %d sums to %s, and must sum to 1", i,
                                   gg_number_text(sum).text);
-    for (int arc = graph->in_start[i]; arc < graph->in_start[i + 1]; arc++)
-        arcs[arc] = row[graph->in_from[arc]] / (fabs(sum - 1) > 1e-14 ? sum : 1);
+    *row_sum = fabs(sum - 1) > 1e-14 ? sum : 1;
     return true;
 }
 
+/* Scales each row to 1. Where rounding has left the rows of a symmetric matrix with different sums, a pair of entries
+ * is divided by the larger of its two, which keeps the symmetry; each agent's own weight takes what is left. */
+static void scale_rows(gg_setup *setup, const gg_graph *graph, const double *given, const double *sums, double *arcs) {
+    const size_t n = (size_t)graph->nodes;
+    bool rounded = false, symmetric = true;
+    for (size_t i = 0; i < n; i++) {
+        rounded |= fabs(sums[i] - 1) > ROW_TOLERANCE;
+        for (int arc = graph->in_start[i]; arc < graph->in_start[i + 1]; arc++)
+            symmetric &= given[i * n + graph->in_from[arc]] == given[graph->in_from[arc] * n + i];
+    }
+    for (size_t i = 0; i < n; i++)
+        for (int arc = graph->in_start[i]; arc < graph->in_start[i + 1]; arc++) {
+            const int j = graph->in_from[arc];
+            arcs[arc] = given[i * n + j] / (rounded && symmetric ? fmax(sums[i], sums[j]) : sums[i]);
+        }
+    if (rounded)
+        gg_setup_note(setup, "the rows of mixing miss 1 by no more than their rounding, and are scaled to it");
+}
+
 static bool read_matrix(gg_setup *setup, const gg_node *node, const gg_graph *graph, gg_mixing *mixing) {
-    static const gg_key key = {.name = "mixing", .type = GG_KEY_MATRIX};
     int n = graph->nodes;
-    gg_matrix given;
-    if (!gg_setup_read(setup, node, &key, &given))
+    gg_named_matrix named;
+    if (!gg_setup_read_pair_matrix(setup, node, (gg_pair_matrix_request){"mixing"}, &named))
         return false;
+    const gg_matrix given = named.matrix;
     if (given.rows != n || given.columns != n)
         return gg_setup_reject_at(setup, node, "mixing is %d x %d, but %d agents need %d x %d", given.rows,
                                   given.columns, n, n, n);
-    double *arcs = GG_NEW(setup, double, graph->arcs);
+    double *arcs = GG_NEW(setup, double, graph->arcs), *sums = GG_NEW(setup, double, n);
+    const double rounding = rounding_of(given);
+    for (int i = 0; i < n; i++)
+        if (!check_row(setup, node->kind == GG_NODE_LIST && node->count == n ? node->items[i] : node, graph, i,
+                       given.values + (size_t)i * n, rounding, &sums[i]))
+            return false;
+    scale_rows(setup, graph, given.values, sums, arcs);
     g_autoptr(GArray) weighted = gg_pairs_new();
     for (int i = 0; i < n; i++) {
-        if (!read_row(setup, node->count == n ? node->items[i] : node, graph, i, given.values + (size_t)i * n, arcs))
-            return false;
         for (int arc = graph->in_start[i]; arc < graph->in_start[i + 1]; arc++)
             if (arcs[arc] != 0)
                 gg_pairs_add(weighted, graph->in_from[arc], i);

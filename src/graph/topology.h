@@ -8,6 +8,12 @@
 
 typedef struct gg_changes gg_changes;
 
+/* For each quantity that a file has but that cannot be used, such as a bandwidth without a unit: the message that says
+ * why. Its values are then NULL. Whoever would take them from the file must refuse the run with this message. */
+typedef struct gg_file_faults {
+    const char *latency, *bandwidth, *loss, *uplink, *downlink;
+} gg_file_faults;
+
 typedef struct gg_topology {
     const char *kind;
     gg_graph graph; /* connected (strongly, if directed), without loops or parallel arcs */
@@ -21,6 +27,8 @@ typedef struct gg_topology {
     const double *latitude, *longitude; /* per node, in degrees */
     /* Per edge, from attributes or coordinates: NaN where an edge has none, NULL where no edge has. */
     const double *latency_s, *bandwidth /* bytes per second */, *loss;
+    const double *uplink, *downlink; /* Per node, likewise: the bytes per second of its own access link. */
+    gg_file_faults faults;
 
     /* A graph that changes with time uses some of these arcs in each round. */
     const gg_changes *changes; /* NULL for a fixed graph */

@@ -1,3 +1,4 @@
+#include <jansson.h>
 #include <string.h>
 #include <yaml.h>
 
@@ -229,7 +230,44 @@ static const gg_node *read_stream(reader *in) {
     return in->event.type == YAML_STREAM_END_EVENT ? root : NULL;
 }
 
+static gunichar code_of_escape(const char *escape) {
+    gunichar code = 0;
+    for (int k = 2; k < 6; k++)
+        code = 16 * code + (gunichar)g_ascii_xdigit_value(escape[k]);
+    return code;
+}
+
+/* JSON escapes a character beyond U+FFFF as two halves, such as \ud83d\ude80, which YAML forbids. Returns a JSON text
+ * with YAML's escape for each such pair, or NULL if the text has none or is no JSON. */
+static GString *join_surrogate_pairs(const char *text, size_t length) {
+    const bool has_pair = length > 0 && (memmem(text, length, "\\ud", 3) || memmem(text, length, "\\uD", 3));
+    const size_t mark = has_pair && memcmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+    json_t *json =
+        has_pair ? json_loadb(text + mark, length - mark, JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL, NULL) : NULL;
+    if (!json)
+        return NULL;
+    json_decref(json);
+    /* In valid JSON each backslash begins a whole escape, and a first half is followed by its second. */
+    GString *joined = g_string_sized_new(length);
+    for (const char *c = text; c < text + length;) {
+        const gunichar high = c[0] == '\\' && c[1] == 'u' ? code_of_escape(c) : 0;
+        const int size = high >= 0xD800 && high < 0xDC00 ? 12 : *c == '\\' ? 2 : 1;
+        if (size == 12)
+            g_string_append_printf(joined, "\\U%08X",
+                                   0x10000 + ((high - 0xD800) << 10) + code_of_escape(c + 6) - 0xDC00);
+        else
+            g_string_append_len(joined, c, size);
+        c += size;
+    }
+    return joined;
+}
+
 static const gg_node *parse(reader in, size_t length) {
+    g_autoptr(GString) joined = join_surrogate_pairs(in.text, length);
+    if (joined) {
+        in.text = joined->str;
+        length = joined->len;
+    }
     g_autoptr(GHashTable) anchors = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     in.anchors = anchors;
     in.source = gg_arena_printf(in.arena, "%s", in.source);

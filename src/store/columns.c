@@ -10,17 +10,17 @@ typedef struct {
     gg_column *columns;
     int count;
     int *positions; /* per wanted column, its position in the file */
-    int width;      /* of the header; 0 until that is read */
+    int width;      /* of the header */
     size_t most_rows;
     gg_columns_outcome outcome;
 } reader;
 
-static void read_header(reader *in, const gg_record *header) {
-    in->width = header->count;
+static void read_header(reader *in, const gg_records *records) {
+    in->width = records->record->cells;
     for (int i = 0; i < in->count; i++) {
         gg_column *column = &in->columns[i];
-        for (int position = 0; position < header->count && !column->found; position++) {
-            column->found = strcmp(header->fields[position], column->name) == 0;
+        for (int position = 0; position < in->width && !column->found; position++) {
+            column->found = strcmp(gg_records_cell(records, 0, position), column->name) == 0;
             in->positions[i] = position;
         }
         if (column->found && column->type == GG_COLUMN_TEXTS)
@@ -43,27 +43,30 @@ static void read_field(reader *in, const gg_column *column, const char *text) {
         in->outcome.damage = gg_arena_printf(in->arena, "\"%.40s\" is not a number", text);
 }
 
-static bool read_record(void *context, const gg_record *record) {
-    reader *in = context;
-    if (in->width == 0) {
-        read_header(in, record);
-        return true;
-    }
-    if (record->count != in->width)
+static void read_record(reader *in, const gg_records *records, int number) {
+    const gg_record *record = &records->record[number];
+    if (record->cells != in->width)
         in->outcome.damage =
-            gg_arena_printf(in->arena, "this row has %d fields and the header %d", record->count, in->width);
+            gg_arena_printf(in->arena, "this row has %d fields and the header %d", record->cells, in->width);
     for (int i = 0; i < in->count && !in->outcome.damage; i++)
         if (in->columns[i].found)
-            read_field(in, &in->columns[i], record->fields[in->positions[i]]);
+            read_field(in, &in->columns[i], gg_records_cell(records, number, in->positions[i]));
     in->outcome.line = record->line;
     in->outcome.rows += !in->outcome.damage;
-    return !in->outcome.damage;
 }
 
 gg_columns_outcome gg_columns_read(gg_arena *arena, const char *text, size_t length, gg_column *columns, int count) {
-    reader in = {arena, columns, count, GG_ARENA_NEW(arena, int, count), .most_rows = 1};
-    for (size_t i = 0; i < length; i++)
-        in.most_rows += text[i] == '\n' || text[i] == '\r';
-    gg_records_read(text, length, ',', read_record, &in);
+    g_autoptr(gg_arena) scratch = gg_arena_new();
+    gg_records records;
+    const bool whole = gg_records_parse(scratch, "", text, length, GG_PLAIN_CSV, &records, &(gg_error){0});
+    reader in = {arena, columns, count, GG_ARENA_NEW(arena, int, count), .most_rows = (size_t)records.count};
+    if (records.count > 0)
+        read_header(&in, &records);
+    for (int number = 1; number < records.count && !in.outcome.damage; number++)
+        read_record(&in, &records, number);
+    if (!whole && !in.outcome.damage) {
+        in.outcome.damage = "a quotation mark is never closed";
+        in.outcome.line = MAX(in.outcome.line, 1) + 1;
+    }
     return in.outcome;
 }

@@ -4,6 +4,7 @@
 #include "process/pool.h"
 #include "study/findings.h"
 #include "study/identity.h"
+#include "study/preload.h"
 #include "study/simgrid.h"
 
 enum { MAX_NOTES = 20, BATCHES_PER_JOB = 4 };
@@ -218,6 +219,7 @@ gg_validation *gg_study_validate(const gg_study *study, gg_error *error) {
     validation->plan = plan;
     if (!validation->plan || (study->options.single && !gg_plan_has_run(validation->plan, study->options.run, error)))
         return NULL;
+    gg_plan_preload(validation->plan, validation->arena);
     g_auto(GStrv) simgrid = gg_simgrid_arguments(study->simgrid, NULL);
     g_auto(gg_findings) findings = gg_findings_new();
     validator all = {study, validation->plan, (const char *const *)simgrid};

@@ -3,19 +3,17 @@
 #include "graph/file.h"
 
 static bool read_text(gg_arena *arena, gg_graph_settings settings, const GString *text, gg_topology *topology) {
-    gg_error error = {0};
-    const gg_node place = {.source = "scenario"};
-    gg_setup setup = {gg_binding_new(arena, &error), "topology", NULL, &place};
-    gg_draft draft = {&setup, settings, 0, topology};
-    bool accepted = gg_draft_read_text(&draft, "file", text->str, text->len);
-    require_verdict(accepted, &error);
+    gg_setup setup = fuzz_setup(arena, "topology");
+    const bool accepted = gg_topology_parse(&setup, &settings, "file", text->str, text->len, topology);
+    require_verdict(accepted, setup.binding->error);
     return accepted;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     g_autoptr(gg_arena) arena = gg_arena_new();
     g_autoptr(GString) text = g_string_new_len((const char *)data, (gssize)size);
-    gg_graph_settings settings = {.unit = size & 1, .component = size >> 1 & 1, .directed = size >> 2 & 1};
+    gg_graph_settings settings = {
+        .unit = size & 1, .component = size >> 1 & 1, .directed = size >> 2 & 1, .header = (int)(size % 3)};
     gg_topology first = {0}, second = {0};
     if (!read_text(arena, settings, text, &first))
         return 0;

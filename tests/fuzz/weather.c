@@ -8,13 +8,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     g_autoptr(gg_arena) arena = gg_arena_new();
     const gg_weather_format format = {size % 7 == 0 ? "temp" : NULL, size % 5 == 0 ? (int)(size % 4) : 0,
                                       (int)(size % 3)};
-    gg_error error = {0};
-    gg_table table;
+    gg_setup setup = fuzz_setup(arena, "problem");
     gg_weather weather = {0};
-    require_verdict(gg_table_parse(arena, "weather", (const char *)data, size, &table, &error) &&
-                        gg_weather_from_table(arena, &table, format, &weather, &error),
-                    &error);
-    if (error.code != GG_OK)
+    const bool accepted = gg_weather_parse(&setup, "weather", (const char *)data, size, format, &weather);
+    require_verdict(accepted, setup.binding->error);
+    if (!accepted)
         return 0;
     g_assert(weather.count >= 2 && weather.readings[0].time_s == 0);
     for (int k = 1, cursor = 0; k < weather.count; k++) {

@@ -6,6 +6,7 @@
 #include "base/inputs.h"
 #include "gossipgrid/random.h"
 #include "gossipgrid/vector.h"
+#include "problems/data/classes.h"
 
 enum { EVEN, SKEWED, IN_ORDER };
 enum { DRAW_TRUTH, DRAW_ROW, DRAW_ORDER };
@@ -17,12 +18,12 @@ static gg_random stream(const gg_setup *setup, int part, int row) {
 /* Gaussian features whose variances fall geometrically from 1; the label is a linear function plus noise, or its sign.
  */
 static bool synthesise(gg_setup *setup, gg_arena *arena, const gg_data_settings *settings, bool classes,
-                       gg_dataset *data) {
+                       gg_examples *data) {
     int rows = (int)settings->rows, d = (int)settings->dimension;
     if ((double)rows * d > GG_MAX_DATA_VALUES)
         return gg_setup_reject(setup, "rows", "%d rows of dimension %d are more than the limit of %.0f values", rows, d,
                                GG_MAX_DATA_VALUES);
-    *data = (gg_dataset){0, rows, d, GG_ARENA_NEW(arena, double, rows *d), GG_ARENA_NEW(arena, double, rows), NULL};
+    *data = (gg_examples){rows, d, GG_ARENA_NEW(arena, double, rows *d), .labels = GG_ARENA_NEW(arena, double, rows)};
     double *truth = GG_ARENA_NEW(arena, double, d), *deviation = GG_ARENA_NEW(arena, double, d);
     gg_random random = stream(setup, DRAW_TRUTH, 0);
     for (int k = 0; k < d; k++) {
@@ -41,7 +42,7 @@ static bool synthesise(gg_setup *setup, gg_arena *arena, const gg_data_settings 
 }
 
 /* A constant feature becomes zero. Sums are taken about the first row, which makes that exact. */
-static void standardize(gg_arena *arena, gg_dataset *data) {
+static void standardize(gg_arena *arena, gg_examples *data) {
     int d = data->features;
     double *first = GG_ARENA_NEW(arena, double, 3 * d), *mean = first + d, *variance = mean + d;
     gg_vector_copy(d, data->by_row, first);
@@ -72,7 +73,7 @@ static int by_label(const void *left, const void *right) {
 }
 
 /* Sorts the rows at an evenly spread share of the places among themselves. */
-static void skew_order(gg_arena *arena, const gg_dataset *data, double skew, int *order) {
+static void skew_order(gg_arena *arena, const gg_examples *data, double skew, int *order) {
     int count = (int)lround(skew * data->rows);
     ranked *chosen = GG_ARENA_NEW(arena, ranked, count);
     for (int64_t i = 0; i < count; i++) {
@@ -85,7 +86,7 @@ static void skew_order(gg_arena *arena, const gg_dataset *data, double skew, int
 }
 
 static const int *dealing_order(gg_setup *setup, gg_arena *arena, const gg_data_settings *settings,
-                                const gg_dataset *data) {
+                                const gg_examples *data) {
     int *order = GG_ARENA_NEW(arena, int, data->rows);
     gg_random random = stream(setup, DRAW_ORDER, 0);
     for (int r = 0; r < data->rows; r++) {
@@ -107,8 +108,9 @@ typedef struct source_request {
 
 static const void *read_source(gg_setup *setup, const char *path G_GNUC_UNUSED, const void *context) {
     const source_request *request = context;
-    gg_dataset *source = GG_NEW(setup, gg_dataset, 1);
-    if (!gg_dataset_read(setup, request->settings, request->classes, source))
+    gg_examples *source = GG_NEW(setup, gg_examples, 1);
+    if (!gg_examples_read(setup, &request->settings->file, request->classes, NULL, source) ||
+        (request->classes && !gg_examples_sign_labels(setup, request->settings->positive, source)))
         return NULL;
     if (request->settings->standardize)
         standardize(setup->binding->arena, source);
@@ -116,11 +118,12 @@ static const void *read_source(gg_setup *setup, const char *path G_GNUC_UNUSED, 
 }
 
 /* The rows before they are dealt out, or NULL. Those of a file are shared by all runs of a study. */
-static const gg_dataset *source_of(gg_setup *setup, gg_arena *scratch, const gg_data_settings *settings, bool classes) {
-    static const char *const keys[] = {"kind", "format", "label", "ignore", "positive", "standardize", NULL};
-    if (settings->path)
-        return gg_input_read(setup, settings->path, keys, read_source, &(source_request){settings, classes});
-    gg_dataset *source = GG_ARENA_NEW(scratch, gg_dataset, 1);
+static const gg_examples *source_of(gg_setup *setup, gg_arena *scratch, const gg_data_settings *settings,
+                                    bool classes) {
+    static const char *const keys[] = {"kind", GG_DATA_FILE_KEY_NAMES, "positive", "standardize", NULL};
+    if (settings->file.path)
+        return gg_input_read(setup, settings->file.path, keys, read_source, &(source_request){settings, classes});
+    gg_examples *source = GG_ARENA_NEW(scratch, gg_examples, 1);
     if (!synthesise(setup, scratch, settings, classes, source))
         return NULL;
     if (settings->standardize)
@@ -128,29 +131,56 @@ static const gg_dataset *source_of(gg_setup *setup, gg_arena *scratch, const gg_
     return source;
 }
 
+/* Lists the features that the model gets, and returns how many there are. The one-hot features of a column sum to a
+ * constant, so without regularisation the optimum is unique only if each column but the first loses its first category.
+ * With an intercept, or once the features are centred, the first column must lose its own too. */
+static int choose_features(gg_setup *setup, const gg_data_settings *settings, const gg_examples *source, int *chosen) {
+    g_autofree bool *redundant = g_new0(bool, source->features);
+    bool has_constant = settings->intercept || settings->standardize;
+    for (int j = 0; settings->regularization == 0 && j < source->columns; j++)
+        if (source->column[j].role == GG_COLUMN_IS_CATEGORY) {
+            redundant[source->column[j].first_feature] = has_constant;
+            has_constant = true;
+        }
+    int count = 0;
+    for (int k = 0; k < source->features; k++)
+        if (!redundant[k])
+            chosen[count++] = k;
+    if (count < source->features)
+        gg_setup_note(
+            setup, "without regularization, the first category of %d of the columns is redundant and gets no feature",
+            source->features - count);
+    return count;
+}
+
 bool gg_dataset_build(gg_setup *setup, const gg_data_settings *settings, bool classes, int agents, gg_dataset *data) {
-    static const char *const of_files[] = {"format", "label", "ignore", "positive", NULL};
+    static const char *const of_files[] = {GG_DATA_FILE_KEY_NAMES, "positive", NULL};
     static const char *const of_synthesis[] = {"rows", "dimension", "condition", "noise", NULL};
-    for (const char *const *key = settings->path ? of_synthesis : of_files; *key; key++)
+    for (const char *const *key = settings->file.path ? of_synthesis : of_files; *key; key++)
         gg_setup_unused(setup, *key);
     g_autoptr(gg_arena) scratch = gg_arena_new();
-    const gg_dataset *source = source_of(setup, scratch, settings, classes);
+    const gg_examples *source = source_of(setup, scratch, settings, classes);
     if (!source)
         return false;
     if (agents > source->rows)
         gg_setup_note(setup, "there are more agents than rows of data, so each has one row and some have the same");
 
-    int d = source->features + settings->intercept;
+    int *chosen = GG_ARENA_NEW(scratch, int, source->features);
+    const int features = choose_features(setup, settings, source, chosen), d = features + settings->intercept;
+    if (d == 0)
+        return gg_setup_reject(setup, "path", "the file has no feature that varies");
     *data = (gg_dataset){agents, source->rows, d, NULL, GG_NEW(setup, double, source->rows), NULL};
     data->by_row = GG_NEW(setup, double, (size_t)source->rows *(size_t)d);
     const int *order = dealing_order(setup, scratch, settings, source);
     for (int r = 0; r < data->rows; r++) {
         data->by_row[r * d + d - 1] = 1; /* the intercept, unless a feature takes its place */
-        gg_vector_copy(source->features, source->by_row + order[r] * source->features, data->by_row + r * d);
+        const double *row = source->by_row + order[r] * source->features;
+        for (int k = 0; k < features; k++)
+            data->by_row[r * d + k] = row[chosen[k]];
         data->labels[r] = source->labels[order[r]];
     }
     data->names = source->names ? GG_NEW(setup, const char *, d) : NULL;
     for (int k = 0; data->names && k < d; k++)
-        data->names[k] = k < source->features ? source->names[k] : "intercept";
+        data->names[k] = k < features ? source->names[chosen[k]] : "intercept";
     return true;
 }

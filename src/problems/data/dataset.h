@@ -4,13 +4,12 @@
 
 #include "base/limits.h"
 #include "base/setup.h"
-
-enum { GG_FORMAT_AUTO, GG_FORMAT_CSV, GG_FORMAT_LIBSVM };
+#include "problems/data/examples.h"
 
 typedef struct gg_data_settings {
-    const char *path, *label, *positive;
-    const gg_node *ignore;
-    int format, split;
+    gg_data_file file;
+    const char *positive;
+    int split;
     int64_t rows, dimension, batch;
     double noise, condition, skew, regularization;
     bool standardize, intercept;
@@ -20,11 +19,8 @@ typedef struct gg_data_settings {
 #define GG_DATA_KEY(...) GG_KEY(gg_data_settings, __VA_ARGS__)
 // clang-format off
 #define GG_DATA_KEYS \
-    {GG_DATA_KEY(path, PATH, NULL, "A CSV or LIBSVM file; left out, the data are synthetic.")}, \
-    {GG_DATA_KEY(format, CHOICE, "auto", "The file's format."), .choices = "auto|csv|libsvm"}, \
-    {GG_DATA_KEY(label, TEXT, NULL, "The CSV column to predict, by name or by number from 1; by default the one " \
-                                    "named label, target, class or y, or else the last.")}, \
-    {GG_DATA_KEY(ignore, NODE, NULL, "A CSV column or a list of them that are not features, named like the label.")}, \
+    {GG_DATA_FILE_KEY(gg_data_settings, path, PATH, NULL, "A CSV or LIBSVM file; left out, the data are synthetic.")}, \
+    GG_DATA_FILE_KEYS(gg_data_settings), \
     {GG_DATA_KEY(rows, INT, "500", "Synthetic rows, over all agents."), .min = 1, .max = GG_MAX_DATA_VALUES}, \
     {GG_DATA_KEY(dimension, INT, "10", "Synthetic features."), .min = 1, .max = GG_MAX_FEATURES}, \
     {GG_DATA_KEY(condition, REAL, "10", "The largest variance of a synthetic feature over the smallest."), \
@@ -58,8 +54,5 @@ static inline gg_share gg_dataset_share(const gg_dataset *data, int agent) {
 }
 
 bool gg_dataset_build(gg_setup *setup, const gg_data_settings *settings, bool classes, int agents, gg_dataset *data);
-
-/* Fills in all but `agents` from the user's file, in the file's order. */
-bool gg_dataset_read(gg_setup *setup, const gg_data_settings *settings, bool classes, gg_dataset *data);
 
 #endif

@@ -117,8 +117,8 @@ bool gg_libsvm_recognise(const char *text, size_t length) {
     return false;
 }
 
-bool gg_libsvm_parse(gg_arena *arena, const char *path, const char *text, size_t length, gg_matrix *features,
-                     double **labels, gg_error *error) {
+bool gg_libsvm_parse(gg_arena *arena, const char *path, const char *text, size_t length, gg_examples *examples,
+                     gg_error *error) {
     if (!gg_text_begin(path, &text, &length, error))
         return false;
     reader r = {.path = path, .error = error, .end = text + length, .lowest = 1};
@@ -128,7 +128,12 @@ bool gg_libsvm_parse(gg_arena *arena, const char *path, const char *text, size_t
     if (columns == 0)
         return gg_fail_in(error, path, 0, 0, "has no features; expected lines such as \"1 3:0.25 7:1\"");
     r.values = GG_ARENA_NEW(arena, double, (size_t)r.rows *(size_t)columns);
-    *labels = r.labels = GG_ARENA_NEW(arena, double, r.rows);
-    *features = (gg_matrix){r.rows, columns, r.values};
+    r.labels = GG_ARENA_NEW(arena, double, r.rows);
+    *examples = (gg_examples){r.rows,
+                              columns,
+                              r.values,
+                              .labels = r.labels,
+                              .label_words = GG_ARENA_NEW(arena, const char *, r.rows),
+                              .first_index = r.lowest};
     return read_lines(&r, text);
 }

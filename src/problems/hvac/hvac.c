@@ -5,6 +5,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/compressed.h"
 #include "base/inputs.h"
 #include "base/limits.h"
 #include "base/units.h"
@@ -33,7 +34,7 @@ static const gg_key keys[] = {
             "The pairs of rooms that share a wall; unless set, a ring of rooms, which for 4 is a 2 x 2 block."),
      .max = GG_MAX_AGENTS},
     {GG_KEY(settings, loads, MATRIX, NULL, "The heat given off in each room; unless set, 1, 2, 3, 4, 1, 2, ..."),
-     .min = -1e9, .max = 1e9},
+     .min = -1e9, .max = 1e9, .flags = GG_PER_AGENT},
     {GG_KEY(
          settings, outdoor, MATRIX, "30",
          "The outdoor temperature in training, in °C: a number, a range [low, high], or a longer list to draw from."),
@@ -55,7 +56,7 @@ static const gg_key keys[] = {
      .max = 1, .flags = GG_BELOW_MAX},
     {GG_KEY(settings, weather, NODE, "daily",
             "What the controllers meet after training: daily (a day between 22 and 34 °C), a fixed temperature, or a "
-            "table of times and temperatures.")},
+            "file of times and temperatures (a table, or EnergyPlus weather).")},
     {GG_KEY(settings, weather_column, TEXT, NULL, "The header of the table's temperatures, where that is in doubt.")},
     {GG_KEY(settings, weather_unit, CHOICE, "auto", "The table's unit; auto reads the header, and else takes Celsius."),
      .choices = "auto|celsius|fahrenheit|kelvin"},
@@ -230,10 +231,10 @@ static gg_weather synthetic_day(gg_setup *setup, double mean_c, double swing_c) 
 
 static const void *parse_weather_file(gg_setup *setup, const char *path, const void *format) {
     gg_weather *weather = GG_NEW(setup, gg_weather, 1);
-    return gg_weather_read(setup->binding->arena, path, *(const gg_weather_format *)format, weather,
-                           setup->binding->error)
-               ? weather
-               : NULL;
+    size_t length;
+    g_autofree char *text = gg_file_read_unpacked(path, GG_MAX_FILE_BYTES, &length, setup->binding->error);
+    return text && gg_weather_parse(setup, path, text, length, *(const gg_weather_format *)format, weather) ? weather
+                                                                                                            : NULL;
 }
 
 static bool read_weather_file(gg_setup *setup, const settings *given, gg_weather *weather) {

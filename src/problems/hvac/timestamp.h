@@ -12,8 +12,11 @@ typedef struct gg_timestamp {
     double seconds[GG_DATE_ORDERS]; /* from a fixed day, in UTC if there is a zone; NaN where there is no such date */
 } gg_timestamp;
 
-/* Reads 2013-07-14T13:00-04:00, 7/14/13 1:00 PM, 14.07.2013 13:00, Sun, 14 Jul 2013 13:00 GMT, 201307141300, 13:00 and
- * the like. False for any other text, and for a date that exists in neither order. */
+/* Reads 2013-07-14T13:00-04:00, 7/14/13 1:00 PM, 14.07.2013 13:00, 14 Jul 2013 13:00 GMT, 201307141300 or 13:00.
+ * False for any other text, and for a date that exists in neither order. */
 bool gg_timestamp_parse(const char *text, gg_timestamp *stamp);
+
+/* The start of a day, in seconds from the same fixed day; NaN if there is no such date. The year has four digits. */
+double gg_date_seconds(double year, double month, double day);
 
 #endif

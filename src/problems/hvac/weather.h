@@ -29,16 +29,18 @@ typedef struct gg_weather {
     double span_s, longest_gap_s, shortest_gap_s;
 } gg_weather;
 
-/* Reads a weather file into the memory of `arena`. */
-bool gg_weather_read(gg_arena *arena, const char *path, gg_weather_format format, gg_weather *weather, gg_error *error);
-bool gg_weather_from_table(gg_arena *arena, const gg_table *table, gg_weather_format format, gg_weather *weather,
-                           gg_error *error);
+/* Reads a table or an EnergyPlus file into the memory of `setup`. `path` names the text in messages. */
+bool gg_weather_parse(gg_setup *setup, const char *path, const char *text, size_t length, gg_weather_format format,
+                      gg_weather *weather);
 
 /* Linear between readings. `cursor` starts at 0, and times never go back. */
 double gg_weather_at(const gg_weather *weather, double time_s, int *cursor);
 
 /* Gives each row's time in `readings`, and marks the columns that hold them. */
 bool gg_weather_times(const gg_table *table, int dates, gg_reading *readings, bool *is_time, gg_error *error);
+
+/* Gives each row of an EnergyPlus file's data its time and temperature. */
+bool gg_weather_from_epw(const gg_table *table, gg_reading *readings, gg_error *error);
 
 /* Whether the column's header holds one of `words` ("h|hour|hours"), in any letter case, between other characters
  * than letters. */

@@ -9,9 +9,7 @@
 static const double DAY_S = 86400;
 
 bool gg_header_says(const gg_table *table, int column, const char *words) {
-    if (!table->has_header)
-        return false;
-    g_autofree char *header = g_ascii_strdown(gg_table_cell(table, -1, column), 200);
+    g_autofree char *header = g_ascii_strdown(gg_table_name(table, column), 200);
     g_auto(GStrv) found = g_strsplit(g_strcanon(header, G_CSET_a_2_z, ' '), " ", -1);
     g_auto(GStrv) wanted = g_strsplit(words, "|", -1);
     for (char **word = wanted; *word; word++)
@@ -86,6 +84,22 @@ static bool choose_order(const gg_table *table, int column, const gg_timestamp *
                                     dates == GG_DATES_AUTO ? "earlier rows have it" : "problem.weather_dates says");
 }
 
+/* Times without a date are one day in any order, or else run forward through each midnight. */
+static bool add_midnights(const gg_table *table, int column, gg_reading *readings, gg_error *error) {
+    double midnights_s = 0;
+    bool forward = true;
+    for (int row = 1; row < table->rows; row++) {
+        const double step_s = readings[row].time_s + midnights_s - readings[row - 1].time_s;
+        midnights_s += step_s < -DAY_S / 2 ? DAY_S : 0;
+        forward &= step_s >= 0 || step_s < -DAY_S / 2;
+        readings[row].time_s += midnights_s;
+        if (!forward && midnights_s > 0)
+            return gg_table_fail(table, row, column, error,
+                                 "the times are out of order, so their days cannot be told; give them dates");
+    }
+    return true;
+}
+
 static bool read_stamps(const gg_table *table, span columns, int dates, gg_reading *readings, gg_error *error) {
     g_autofree gg_timestamp *stamps = g_new0(gg_timestamp, (size_t)table->rows);
     int clocked = -1;
@@ -106,13 +120,9 @@ static bool read_stamps(const gg_table *table, span columns, int dates, gg_readi
     gg_date_order order = GG_DAY_FIRST;
     if (!choose_order(table, columns.first, stamps, dates, &order, error))
         return false;
-    double midnights_s = 0;
-    for (int row = 0; row < table->rows; row++) {
-        if (!stamps[row].has_date && row > 0 && stamps[row].seconds[order] < stamps[row - 1].seconds[order] - DAY_S / 2)
-            midnights_s += DAY_S;
-        readings[row].time_s = stamps[row].seconds[order] + midnights_s;
-    }
-    return true;
+    for (int row = 0; row < table->rows; row++)
+        readings[row].time_s = stamps[row].seconds[order];
+    return stamps[0].has_date || add_midnights(table, columns.first, readings, error);
 }
 
 /* Adds `unit_s` times the column's numbers. */
@@ -144,19 +154,20 @@ static bool add_clock_columns(const gg_table *table, gg_reading *readings, bool 
 
 static bool read_calendar(const gg_table *table, const int columns[3], gg_reading *readings, gg_error *error) {
     for (int row = 0; row < table->rows; row++) {
-        g_autofree char *date =
-            g_strjoin("-", gg_table_cell(table, row, columns[0]), gg_table_cell(table, row, columns[1]),
-                      gg_table_cell(table, row, columns[2]), NULL);
-        gg_timestamp stamp;
-        if (strcspn(date, "-") != 4 || !gg_timestamp_parse(date, &stamp))
+        double date[3];
+        for (int k = 0; k < 3; k++)
+            if (!gg_table_number(table, row, columns[k], &date[k], error))
+                return false;
+        readings[row].time_s = gg_date_seconds(date[0], date[1], date[2]);
+        if (isnan(readings[row].time_s))
             return gg_table_fail(table, row, -1, error,
-                                 "year, month and day give \"%.80s\"; expected a date such as 2024-7-14", date);
-        readings[row].time_s = stamp.seconds[GG_DAY_FIRST];
+                                 "year, month and day give no date; expected the likes of 2024, 7 and 14");
     }
     return true;
 }
 
-/* The unit that a header names or, for numbers as large as a Unix time, that their size implies; 0 if none. */
+/* The unit that a header names, or else that of a Unix time; 0 if there is none. Unix times are those from 1973 to
+ * 2030, since later ones look like 2013071413. */
 static double unit_of(const gg_table *table, int column) {
     static const struct {
         const char *words;
@@ -173,7 +184,9 @@ static double unit_of(const gg_table *table, int column) {
         if (gg_header_says(table, column, units[k].words) &&
             (column == 0 || gg_header_says(table, column, "time|t|elapsed|hour|hours|minute|minutes|seconds")))
             return units[k].unit_s;
-    return first > 1e11 ? 1e-3 : first > 1e8;
+    if (table->header && !gg_header_says(table, column, "time|timestamp|date|datetime|dt|ts|t|unix|unixtime|epoch|utc"))
+        return 0;
+    return first > 1e11 && first < 1.9e12 ? 1e-3 : first > 1e8 && first < 1.9e9;
 }
 
 bool gg_weather_times(const gg_table *table, int dates, gg_reading *readings, bool *is_time, gg_error *error) {

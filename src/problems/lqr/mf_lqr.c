@@ -33,7 +33,7 @@ static const gg_key keys[] = {
             "Each agent's cost scales q and r are uniform within 1 ± this; 0 is the paper's setting."),
      .max = 1, .flags = GG_BELOW_MAX},
     {GG_KEY(settings, cost_scales, MATRIX, NULL, "A row [q, r] per agent, in place of heterogeneity."),
-     .flags = GG_ABOVE_MIN},
+     .flags = GG_ABOVE_MIN | GG_PER_AGENT},
     GG_GRADIENT_KEYS,
     {0}};
 

@@ -5,7 +5,7 @@
 #define RUN(folder, ...) SUCCEED("run", "s.yaml", "--no-report", "-o", folder, ##__VA_ARGS__)
 #define MERGE(...) SUCCEED("merge", "--no-report", __VA_ARGS__)
 #define KEEP(object, release) gg_arena_keep(test_arena, object, (GDestroyNotify)(release))
-#define RELEASED SOURCE_DIR "/tests/cases/format-1"
+#define RELEASED (SOURCE_DIR "/tests/cases/format-1")
 
 static void write_study(void) {
     scratch_file("s.yaml", TINY "compute: {jitter: 0.3}\nrepeats: 2\nsweep: {topology.kind: [ring, complete]}\n");
@@ -82,6 +82,9 @@ TEST(folders_of_the_first_release_merge) {
     CHECK_CONTAINS(stored_text("m/summary.csv"), "\n3,2,30ms,");
     CHECK(same_files("m/runs/2/frames.csv", "a/runs/1/frames.csv") &&
           same_files("m/runs/3/trace.csv", "b/runs/1/trace.csv"));
+    CHECK(occurrences(stored_text("m/study.json"), "\"key\"") == 1);
+    MERGE("m", "a", "-o", "again");
+    CHECK(same_files("m/runs", "again/runs"));
     remove(in_scratch("b/runs/0/policies.csv"));
     CHECK_CONTAINS(REFUSED("merge", "a", "b", "-o", "n"), "b/runs/0/policies.csv: is missing");
 }

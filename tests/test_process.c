@@ -48,8 +48,9 @@ TEST(a_child_returns_its_answer_its_output_and_its_fate) {
 /* Task 0 never ends, and task 1 sends a frame. */
 static void hang_or_send(void *context, int task, int socket) {
     (void)context;
-    while (task == 0)
-        pause();
+    if (task == 0)
+        for (;;)
+            pause();
     g_autoptr(GString) stream = g_string_new(NULL);
     gg_wire_pack(stream, 0, task, NULL, NULL, 0);
     gg_wire_send(socket, stream);

@@ -105,6 +105,17 @@ static bool join(const gg_study *study, const GPtrArray *stores, gg_arena *arena
            gg_fail_in(error, gg_store_folder(first), 0, 0, "has no scenario.yaml; copy the whole result folder");
 }
 
+/* Runs of version 0.1.0 had other defaults than today's keys stand for, so their union is stored without keys. */
+static gg_manifest *stored_form(const gg_union *joint, const gg_manifest *first) {
+    json_t *json = json_deep_copy(joint->manifest), *cell;
+    size_t i;
+    json_array_foreach(json_object_get(json, "cells"), i, cell) {
+        if (!*first->cells[0].key)
+            json_object_del(cell, "key");
+    }
+    return gg_manifest_new(json);
+}
+
 bool gg_study_merge(const gg_study *study, const GPtrArray *sources, gg_error *error) {
     g_autoptr(GPtrArray) stores = gg_stores_open(sources, error);
     g_autoptr(gg_arena) arena = gg_arena_new();
@@ -112,11 +123,17 @@ bool gg_study_merge(const gg_study *study, const GPtrArray *sources, gg_error *e
     if (!stores || !join(study, stores, arena, &joint, error))
         return false;
     fit_to_folder(study, stores, joint.manifest);
-    g_autoptr(gg_manifest) manifest = gg_manifest_new(json_incref(joint.manifest));
-    g_autoptr(gg_run_finder) finder = gg_run_finder_new(manifest, false);
+    const gg_manifest *first = gg_store_manifest(stores->pdata[0]);
+    g_autoptr(gg_manifest) keyed = gg_manifest_new(json_incref(joint.manifest));
+    g_autoptr(gg_manifest) manifest = stored_form(&joint, first);
+    g_autoptr(gg_run_finder) finder = gg_run_finder_new(keyed, false);
     offer *offers = GG_ARENA_NEW(arena, offer, manifest->runs);
     gg_study careful = *study; /* which never replaces one of its own sources */
     for (guint i = 0; i < stores->len; i++) {
+        if (strcmp(gg_store_manifest(stores->pdata[i])->build, first->build) != 0)
+            gg_sink_note(study->sink,
+                         "%s and %s come from different builds of gossipgrid; their runs are taken as alike",
+                         (char *)sources->pdata[0], (char *)sources->pdata[i]);
         careful.options.replace &= !gg_disk_is_same(sources->pdata[i], study->options.folder);
         if (!add_offers(stores->pdata[i], joint.parts ? joint.parts[i] : NULL, finder, offers, error))
             return false;

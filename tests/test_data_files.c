@@ -43,6 +43,9 @@ TEST(categories_become_one_hot_features) {
     CHECK_CONTAINS(rows_of("zip,y\n10,0\n20,1\n10,1\n", "categorical: zip"), "[1,0:0 0,1:1 1,0:1]");
     CHECK_CONTAINS(rows_of("class,cap\ne,x\np,b\ne,b\n", ""), "[0,1:e 1,0:p 1,0:e]");
     CHECK_CONTAINS(rows_of("e,x\np,b\ne,b\n", "label: 1"), "[0,1:e 1,0:p 1,0:e]");
+    CHECK_CONTAINS(rows_of("gene,y\nAa,0\naa,1\naa,1\n", ""), "\"Aa\" and \"aa\" may be one category");
+    CHECK_CONTAINS(rows_of("gene,y\nAa,0\naa,1\naa,1\n", "categorical: gene"), "[1,0:0 0,1:1 0,1:1]");
+    CHECK_CONTAINS(rows_of("x,remark,y\n1,ok,0\n2,ok,1\n", ""), "holds only one word");
     CHECK_CONTAINS(rows_of("ann,1,0\nbo,2,1\n", ""), "[1:0 2:1]");
     CHECK_CONTAINS(rows_of("0,1,2,label\n.5,.2,.1,cat\n.3,.4,.6,dog\n", ""), "[0.5,0.2,0.1:cat 0.3,0.4,0.6:dog]");
 }

@@ -243,6 +243,7 @@ TEST(bad_files_are_refused_with_their_place) {
         {",a,b,x\na,0,1,2\nb,1,0,3\nc,2,3,0\n", "the row \"c\" has no column of that name"},
         {",a,b,c\na,0,1,2\nb,1,0,3\n", "the column \"c\" has no row of that name"},
         {",a,b,c\na,0,1ms,2\nb,1,0,3\nc,2,3,0\n", "give all cells a unit"},
+        {",a,b,c\na,0,about 1,2\nb,1,0,3\nc,2,3,0\n", "net:2: column 3 (b): found \"about 1\""},
         {"from,to,latency_ms,delay_ms\n0,1,5,6\n", "latency_ms and delay_ms disagree"},
         {"graph [ ]", "has no nodes"},
         {"graph [\nnode [ id 0 ]", "net:1: a [ opens here"},

@@ -32,13 +32,15 @@ static const char *first_mark(const line_reader *lines) {
     return c;
 }
 
-/* Whether the line is a comment. A spreadsheet's failed formulas, such as #N/A, are cells. */
+/* Whether the line is a comment, or the fence of a Markdown block. A spreadsheet's failed formulas, such as #N/A, are
+ * cells. */
 static bool is_comment(const line_reader *lines) {
     static const char *const failures[] = {"#N/A", "#DIV/0!", "#REF!", "#VALUE!", "#NUM!", "#NAME?"};
     const char *c = first_mark(lines);
     const size_t length = (size_t)(lines->stop - c);
     if (length == 0 || *c != '#')
-        return length > 0 && (*c == '%' || (length > 1 && c[0] == '/' && c[1] == '/'));
+        return length > 0 &&
+               (*c == '%' || (length > 1 && c[0] == '/' && c[1] == '/') || (length > 2 && memcmp(c, "```", 3) == 0));
     for (size_t k = 0; k < G_N_ELEMENTS(failures); k++)
         if (length >= strlen(failures[k]) && memcmp(c, failures[k], strlen(failures[k])) == 0)
             return false;
@@ -137,13 +139,22 @@ typedef struct {
     bool in_record, in_markdown;
 } splitter;
 
+/* Removes outer spaces, including the no-break space that comes with text from a web page. */
+static void trim(const char **text, size_t *length) {
+    static const char no_break[] = "\u00A0";
+    for (size_t size = 1; size > 0; *text += size, *length -= size)
+        size = *length > 0 && g_ascii_isspace(**text) ? 1 : *length > 1 && memcmp(*text, no_break, 2) == 0 ? 2 : 0;
+    for (size_t size = 1; size > 0; *length -= size) {
+        const char *end = *text + *length;
+        size = *length > 0 && g_ascii_isspace(end[-1]) ? 1 : *length > 1 && memcmp(end - 2, no_break, 2) == 0 ? 2 : 0;
+    }
+}
+
 static void add_cell(void *bytes, size_t length, void *context) {
     splitter *split = context;
     const char *text = bytes;
-    for (; split->dialect.lenient && length > 0 && g_ascii_isspace(*text); length--)
-        text++;
-    while (split->dialect.lenient && length > 0 && g_ascii_isspace(text[length - 1]))
-        length--;
+    if (split->dialect.lenient && length > 0)
+        trim(&text, &length);
     for (; split->in_markdown && length > 2 && strchr("*`", *text) && text[length - 1] == *text; length -= 2)
         text++;
     if (length == 0 && split->dialect.separator == ' ')

@@ -178,6 +178,12 @@ gg_attribute *gg_attribute_named(gg_graph_file *file, gg_owner owner, const char
     reading as = reading_of_name(owner, name);
     if (unit)
         as = reading_of_unit(owner, as.meaning, unit->text);
+    /* A header in title case turns bps into Bps, which is eight times as much. */
+    if (!unit && as.meaning && g_ascii_isupper(*name) &&
+        (g_str_has_suffix(name, " Bps") || g_str_has_suffix(name, "_Bps")))
+        gg_setup_note(file->setup,
+                      "%s: %.80s is read in bytes per second; for bits, set topology.attributes: {%.80s: bps}",
+                      file->name, name, name);
     if (as.meaning && ++attributes->meaningful > MOST_MEANINGFUL)
         as.meaning = GG_MEANS_NOTHING;
     attribute = GG_ARENA_NEW(file->arena, gg_attribute, 1);

@@ -113,9 +113,10 @@ static bool check_nodes(edge_list *list) {
             double other;
             if (!*cell || *cell == '{')
                 return gg_table_fail(
-                    table, i, -1, error,
-                    "an edge needs two nodes, as in \"0 1\"; for a node and all its neighbours on each "
-                    "line, set topology.format to adjacency");
+                    table, i, -1, error, "an edge needs two nodes, as in \"0 1\"%s",
+                    table->header
+                        ? ""
+                        : "; for a node and all its neighbours on each line, set topology.format to adjacency");
             if (whole_number(table, i, list->ends[end]) >= 0) {
                 numbers++;
             } else if (gg_table_is_number(table, i, list->ends[end], &other)) {

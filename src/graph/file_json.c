@@ -75,7 +75,8 @@ bool gg_graph_file_read_json(gg_graph_file *file, const char *text, size_t lengt
     json_error_t problem;
     g_autoptr(json_t) root = json_loadb(text, length, JSON_REJECT_DUPLICATES, &problem);
     if (!root)
-        return gg_graph_file_fail(file, MAX(problem.line, 0), "is not valid JSON: %s", problem.text);
+        return gg_graph_file_fail(file, MAX(problem.line, 0), "is not valid JSON: %s%s", problem.text,
+                                  strstr(problem.text, "NaN") ? "; write a missing value as null" : "");
     const json_t *nodes = json_object_get(root, "nodes"), *links = json_object_get(root, "links");
     const json_t *edges = json_object_get(root, "edges"), *directed = json_object_get(root, "directed");
     if (!json_is_array(nodes) || !json_is_array(links ? links : edges) || (links && edges))

@@ -12,6 +12,15 @@ static bool names_an_attribute(const gg_table *table) {
     return false;
 }
 
+/* Whether the name of one of the first rows is also that of a column. */
+static bool names_a_row_above(const gg_table *table) {
+    for (int i = 0; table->columns > 3 && i < MIN(table->rows, 3); i++)
+        for (int j = 1; !gg_cell_is_numeric(gg_table_cell(table, i, 0)) && j < table->columns; j++)
+            if (*gg_table_name(table, j) && strcmp(gg_table_name(table, j), gg_table_cell(table, i, 0)) == 0)
+                return true;
+    return false;
+}
+
 /* Two or three edges can fill a square too. Symmetry or fractions then show a matrix, and a diagonal that is not zero
  * shows edges. Where the square is only what is left below a doubtful header, it takes more to doubt the edges. */
 static gg_graph_format format_of_small_square(const gg_table *table, int skipped, bool doubtful) {
@@ -39,6 +48,8 @@ gg_graph_format gg_table_graph_format(const gg_table *given) {
     const int skipped = gg_table_names_rows(&table), n = table.columns - skipped;
     if (gg_table_names_ends(&table) || names_an_attribute(&table) || table.rows == 1)
         return GG_GRAPH_EDGES;
+    if (names_a_row_above(&table))
+        return GG_GRAPH_MATRIX;
     for (int i = 0; i < MIN(table.rows, 3); i++)
         for (int j = skipped; j < MIN(table.columns, skipped + 2); j++)
             if (!gg_cell_is_numeric(gg_table_cell(&table, i, j)) && !gg_cell_is_missing(gg_table_cell(&table, i, j)))

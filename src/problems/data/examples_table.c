@@ -77,8 +77,40 @@ static int by_text(const void *one, const void *other) {
     return strcmp(*(const char *const *)one, *(const char *const *)other);
 }
 
-static bool find_categories(const reader *in, int j) {
+/* A spelling without letter case, a full stop, or Unicode's variants of a letter; release it with g_free. */
+static char *plain_spelling(const char *word) {
+    if (!g_utf8_validate(word, -1, NULL))
+        return g_strdup(word);
+    g_autofree char *normal =
+        g_utf8_normalize(word, (gssize)strlen(word) - g_str_has_suffix(word, "."), G_NORMALIZE_NFKC);
+    return g_utf8_casefold(normal, -1);
+}
+
+/* Refuses words that may be no categories: names, a remark that is the same in all rows, or two spellings of one word.
+ */
+static bool check_categories(const reader *in, int j, const char *const *words, int count, int rows) {
     enum { FEW = 20 };
+    gg_error *error = in->setup->binding->error;
+    if (count == 1 || count == rows || (count > FEW && 2 * count > rows))
+        return gg_table_fail(in->table, in->rows[0], j, error,
+                             "holds %s (\"%.80s\"), and so no categories; name the column in problem.ignore, "
+                             "problem.label or problem.categorical",
+                             count == 1 ? "only one word" : "mostly different words", words[0]);
+    g_autoptr(GHashTable) spellings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (int k = 0; k < count; k++) {
+        char *plain = plain_spelling(words[k]);
+        const char *other = g_hash_table_lookup(spellings, plain);
+        g_hash_table_insert(spellings, plain, (void *)words[k]);
+        if (other)
+            return gg_table_fail(in->table, -1, j, error,
+                                 "\"%.80s\" and \"%.80s\" may be one category; spell them alike, or name the column in "
+                                 "problem.categorical to keep them apart",
+                                 other, words[k]);
+    }
+    return true;
+}
+
+static bool find_categories(const reader *in, int j) {
     gg_data_column *column = &in->columns[j];
     g_autoptr(GHashTable) counts = g_hash_table_new(g_str_hash, g_str_equal);
     int present = 0;
@@ -96,12 +128,9 @@ static bool find_categories(const reader *in, int j) {
     if (count == 0)
         return gg_table_fail(in->table, 0, j, in->setup->binding->error,
                              "has no value in any row; name it in problem.ignore");
-    if (!column->marks_are_categories && ((int)count == present || (count > FEW && 2 * (int)count > present)))
-        return gg_table_fail(in->table, in->rows[0], j, in->setup->binding->error,
-                             "holds %u different words in %d rows, which look like names and not like categories; name "
-                             "the column in problem.ignore, problem.label or problem.categorical",
-                             count, present);
     qsort(categories, count, sizeof *categories, by_text);
+    if (!column->marks_are_categories && !check_categories(in, j, categories, (int)count, present))
+        return false;
     int most = 0;
     for (guint k = 0; k < count; k++) {
         const int times = GPOINTER_TO_INT(g_hash_table_lookup(counts, categories[k]));

@@ -37,6 +37,7 @@ TEST(missing_values_are_dropped_or_filled) {
     CHECK_CONTAINS(rows_of(text, ""), "d.csv:3: column 1 (x): the value is missing");
     CHECK_CONTAINS(rows_of(text, "missing: fill"), "[1,0,1:0 4,0,1:1 5,0,1:1 6,1,0:0]");
     CHECK_CONTAINS(rows_of(text, "missing: drop, categorical: plan"), "[1,0,0,1:0 5,1,0,0:1 6,0,1,0:0]");
+    CHECK_CONTAINS(rows_of("a,x,\nb,y,1\na,y,2\nb,x,3\n", ""), "d.csv:1: column 3: the value is missing");
 }
 
 TEST(categories_become_one_hot_features) {

@@ -131,6 +131,7 @@ TEST(edge_lists_come_in_many_forms) {
         file_of("to;from;Latency (ms);bandwidth_mbps;loss\nb;a;1,5;8;0,25\nc;b;2;;\n", "").topology;
     CHECK(named->latency_s[0] == 0.0015 && named->bandwidth[0] == 1e6 && named->loss[0] == 0.25);
     CHECK(isnan(named->bandwidth[1]) && strcmp(named->labels[0], "a") == 0);
+    CHECK(strcmp(edges_of(file_of("10.0.0.1 10.0.0.2\n10.0.0.2 10.0.0.3\n", "").topology), "0-1 1-2") == 0);
     CHECK(file_of("0 1 20\n", "unit: ms").topology->latency_s[0] == 0.02);
     CHECK(file_of("a b 20ms\n", "round_trip: true").topology->latency_s[0] == 0.01);
     CHECK_CONTAINS(file_of("0 1 20\n", "").notes, "set topology.unit");
@@ -239,6 +240,7 @@ TEST(bad_files_are_refused_with_their_place) {
         {"#x\n# GMT now\n0 1\n1 {}\n1 0\n", "multiline"},
         {"*Vertices 2\n1 \"a\"\n2 \"b\"\n*Edges\n1 2\n", "Pajek"},
         {"one,other\na,b\nb,c\n", "net:1: \"one\" and \"other\" may be the ends of an edge"},
+        {"one,other,kind\na,b,x\nb,c,y\n", "set topology.header"},
         {"u v\nv w\nw u\n", "set topology.header"},
         {",a,b,x\na,0,1,2\nb,1,0,3\nc,2,3,0\n", "the row \"c\" has no column of that name"},
         {",a,b,c\na,0,1,2\nb,1,0,3\n", "the column \"c\" has no row of that name"},

@@ -44,8 +44,8 @@ static const gg_named_matrix *read_file(gg_setup *setup, const gg_node *node, co
         gg_setup_reject_at(setup, node, "%s needs the file's name, as in {path: table.csv, header: true}", name);
         return NULL;
     }
-    file->header_key = gg_arena_printf(arena, "header in %s: {path: FILE, header: ...}", name);
-    file->match_key = gg_arena_printf(arena, "match in %s: {path: FILE, match: ...}", name);
+    file->header_key = gg_arena_printf(arena, "header, as in %s: {path: FILE, header: ...},", name);
+    file->match_key = gg_arena_printf(arena, "match, as in %s: {path: FILE, match: ...},", name);
     const char *way = gg_arena_printf(arena, "%s %d %d %d", name, file->header, file->square, file->measurements);
     return gg_input_read_as(setup, file->path, way, parse_file, file);
 }

@@ -87,6 +87,15 @@ static bool is_full(const gg_table *table, int record) {
     return cells->width <= table->columns && cells->cells >= table->columns;
 }
 
+/* Whether a record near the top has only words that its columns have again further down, as categories are. */
+static bool repeats_categories(const gg_table *table, int record) {
+    enum { TOP_RECORDS = 8 };
+    for (int j = 0; record < TOP_RECORDS && j < table->records.record[record].width; j++)
+        if (*cell_at(table, record, j) && !gg_table_recurs_below(table, record, j))
+            return false;
+    return record < TOP_RECORDS;
+}
+
 /* Whether a record has values where the last rows have them, and so is neither a title nor a header. */
 static bool looks_like_data(const gg_table *table, const bool *numeric, int record) {
     const int width = table->records.record[record].width;
@@ -97,7 +106,7 @@ static bool looks_like_data(const gg_table *table, const bool *numeric, int reco
         if (j < table->columns && numeric[j] && *cell)
             ++*(gg_cell_is_numeric(cell) || gg_cell_is_missing(cell) ? &values : &words);
     }
-    if (numbers == width || values > words)
+    if (numbers == width || values > words || (words == 0 && repeats_categories(table, record)))
         return true;
     if (!memchr(numeric, true, (size_t)table->columns))
         return width == table->columns;

@@ -83,9 +83,10 @@ static bool find_first_edge(edge_list *list) {
     for (int i = table->first - 1;
          i >= 0 && i < MOST_TITLES && has_shape_of_edge(records, i) && touches_later_edges(records, i); i--)
         gg_table_start_at(table, i);
-    const bool stands_apart = !table->header && table->rows > 1 && gg_table_row(table, 0)->width == 2 &&
-                              *gg_table_cell(table, 0, 0) && !gg_cell_is_numeric(gg_table_cell(table, 0, 0)) &&
-                              !touches_later_edges(records, table->first);
+    const char *first = gg_table_cell(table, 0, 0);
+    const bool has_weight = gg_table_row(table, 0)->width > 2 && has_shape_of_edge(records, table->first);
+    const bool stands_apart = !table->header && table->rows > 1 && *first && *gg_table_cell(table, 0, 1) &&
+                              !has_weight && !gg_cell_is_numeric(first) && !touches_later_edges(records, table->first);
     /* Such an edge would be a component of its own, so it does not matter where only the largest is kept. */
     return said == GG_HEADER_ABSENT || !stands_apart || list->file->settings->component ||
            refuse_first_row(list, table->first);

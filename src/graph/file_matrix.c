@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/matrix_file.h"
+#include "base/units.h"
 #include "graph/file_attributes.h"
 
 static bool names_an_attribute(const gg_table *table) {
@@ -31,6 +32,9 @@ static gg_graph_format format_of_small_square(const gg_table *table, int skipped
             const char *cell = gg_table_cell(table, i, j + skipped);
             double value = 0;
             const bool is_number = gg_table_is_number(table, i, j + skipped, &value);
+            if (!is_number && !gg_cell_is_missing(cell) && !gg_quantity_parse(cell, GG_KEY_TIME, &(double){0}) &&
+                !gg_quantity_parse(cell, GG_KEY_BANDWIDTH, &(double){0}))
+                return GG_GRAPH_EDGES; /* It is a node's name, such as 10.0.0.1. */
             hollow &= i != j || (is_number ? value == 0 : gg_cell_is_missing(cell) || *cell == '0');
             whole &= j >= 2 || (is_number && value == floor(value));
             symmetric &= strcmp(cell, gg_table_cell(table, j, i + skipped)) == 0;

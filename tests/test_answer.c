@@ -1,5 +1,6 @@
 #include "report/report.h"
 #include "report/statistics.h"
+#include "report/text.h"
 #include "support/made_up.h"
 
 /* The expected figures are those of numpy.percentile and scipy.stats.wilcoxon. */
@@ -46,11 +47,73 @@ TEST(one_run_is_told_in_full) {
                 "'messages': 90, 'dropped': 7, 'late': 2, 'timeout_s': 0.022, 'timeouts': 9");
     for (const char *const *part =
              LIST("stalled short of error 1e-06", "2.5s", "2.5kB in 90 messages (7 dropped, 2 late)", "0.125 (from 1)",
-                  "22ms (expired 9 times)", "lower the step", "settled away from the optimum", "not the paper's");
+                  "22ms (expired 9 times)", "lower the step", "settled away from the optimum");
          *part; part++)
         CHECK_CONTAINS(summary_text(), *part);
-    made_up_run(0, "converged", 2.5, "'algorithm': 'mf-dpgm', 'dropped': 0");
-    CHECK(!strstr(summary_text(), "paper") && !strstr(summary_text(), "settled"));
+    made_up_run(0, "converged", 2.5, "");
+    CHECK(!strstr(summary_text(), "settled"));
+    made_up_run(0, "limit", 70, "'ended_by': 'stop.time', 'improving': true, 'last_fault_s': 61, 'first_target_s': 2,"
+                "'agents_left': 2, 'held_error': 0.25, 'building_unstable': true");
+    for (const char *const *part = LIST("ended by stop.time before error 1e-06, while still improving", "first at the target  2s",
+                                        "≥9s, from the last fault event at 61s", "2 of 3", "0.25 (estimated", "unstable");
+         *part; part++)
+        CHECK_CONTAINS(summary_text(), *part);
+}
+
+TEST(every_estimate_is_flagged_in_the_answer_and_the_page) {
+    made_up_variants(2, LIST("a"));
+    made_up_run(0, "converged", 1, "'mixing_rate_is_estimate': true, 'diameter_is_lower_bound': true");
+    made_up_run(1, "converged", 1, "'mixing_rate_is_estimate': true, 'gap_is_estimate': false, 'estimated': 'error cost_gap'");
+    notes_without_gnuplot();
+    for (const char *const *text = LIST(summary_text(), file_text(TEXT("%s/report.html", scratch_folder()))); *text; text++) {
+        CHECK_CONTAINS(*text, "In 2 runs, mixing_rate is an estimate.");
+        CHECK_CONTAINS(*text, "In 1 run, diameter is only a lower bound.");
+        CHECK_CONTAINS(*text, "In 1 run, cost_gap is an estimate.");
+        CHECK(!strstr(*text, ", gap is"));
+    }
+}
+
+/* Every way in which the bounded scores could turn out is tried. */
+TEST(the_bounded_test_holds_however_the_cut_off_runs_would_have_ended) {
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    int sure = 0, open = 0;
+    for (int trial = 0; trial < 300; trial++) {
+        enum { PAIRS = 10 };
+        gg_bounds a[PAIRS], b[PAIRS];
+        for (int i = 0; i < PAIRS; i++) {
+            double ours = g_rand_double_range(random, 1, 2), theirs = g_rand_double_range(random, 1.3, 3);
+            a[i] = (gg_bounds){ours, i == 0 ? INFINITY : ours};
+            b[i] = (gg_bounds){theirs, i < 3 ? INFINITY : theirs};
+        }
+        gg_bounded_test test = gg_bounded_signed_rank_test(a, b, PAIRS);
+        sure += test.sure.p < 0.2;
+        open += test.sure.p >= 0.05 && test.least_p < 0.05;
+        for (int ending = 0; ending < 20; ending++) {
+            double x[PAIRS], y[PAIRS];
+            for (int i = 0; i < PAIRS; i++) {
+                x[i] = a[i].least * (isinf(a[i].most) ? exp(3 * g_rand_double(random)) : 1);
+                y[i] = b[i].least * (isinf(b[i].most) ? exp(3 * g_rand_double(random)) : 1);
+            }
+            double p = gg_signed_rank_test(x, y, PAIRS).p;
+            CHECK(p <= test.sure.p + 1e-12 && p >= test.least_p - 1e-12);
+        }
+    }
+    CHECK_THAT(sure > 30 && open > 30, "%d sure and %d open", sure, open);
+}
+
+TEST(shortened_names_stay_distinct) {
+    const char *const names[] = {"a long name with a small step in the middle of it", "a long name with a large step in the middle of it",
+                                 "a long name with a large step in the middle of us", "/a/long/path/without/spaces/1/to/some/graph.gml",
+                                 "/a/long/path/without/spaces/2/to/some/graph.gml", "b long name with a large step in the middle of it"};
+    const int count = G_N_ELEMENTS(names);
+    for (int length = 5; length < 50; length++)
+        for (int i = 0; i < count; i++)
+            for (int k = 0; k < i; k++)
+                CHECK(strcmp(gg_shortened_among(test_arena, names[i], names, count, length),
+                             gg_shortened_among(test_arena, names[k], names, count, length)) != 0);
+    CHECK_CONTAINS(gg_shortened_among(test_arena, names[0], names, count, 34), "small");
+    CHECK(g_utf8_strlen(gg_shortened_among(test_arena, names[0], names, count, 34), -1) <= 34);
+    CHECK(g_utf8_strlen(gg_shortened_among(test_arena, names[3], names, count, 34), -1) == 34);
 }
 
 TEST(the_plot_follows_the_trace_and_fits_the_width) {
@@ -94,14 +157,15 @@ TEST(a_leader_by_median_that_loses_the_pairs_is_exposed) {
 
 TEST(runs_that_miss_the_target_count_against_their_cell) {
     made_up_variants(5, LIST("lucky", "steady"));
-    const char *const statuses[] = {"converged", "converged", "failed", "diverged", "limit"};
+    const char *const statuses[] = {"converged", "converged", "failed", "diverged", "stalled"};
     for (int seed = 0; seed < 5; seed++) {
         made_up_run(seed, statuses[seed], 1, "");
         made_up_run(5 + seed, "converged", 50, "");
     }
     made_up_file(2, "result.json", "{\"status\": \"failed\", \"advice\": \"out of memory\"}");
     const char *text = summary_text();
-    CHECK_CONTAINS(text, "lucky   2/5      #2 never [1s, never]");
+    CHECK_CONTAINS(text, "lucky   2/5      never [1s, never]");
+    CHECK_CONTAINS(text, "1 failed, 1 diverged, 1 stalled");
     CHECK_CONTAINS(text, "Soonest: steady.");
     CHECK_CONTAINS(text, "5 seeds cannot tell");
     CHECK_CONTAINS(text, "1 run failed (lucky). Run 2: out of memory");
@@ -120,7 +184,8 @@ TEST(each_variant_stands_at_its_best_setting_under_each_condition) {
     for (int c = 0; c < 6; c++)
         made_up_run(c, c == 3 ? "diverged" : "converged", times[c] + 2 * (c == 4), TEXT("'timeout_s': %d", 1 + c / 3));
     const char *text = summary_text();
-    CHECK_CONTAINS(text, "tuned, latency 1ms  1/1      #1 2s  #1 20   #1 2kB  1s       algorithm.step=0.2 (of 2)");
+    CHECK_CONTAINS(text, "tuned, latency 1ms  1/1      #1 2s  #1 20   #1 2kB  1s       algorithm.step=0.2 (of 2, at the edge)");
+    CHECK_CONTAINS(text, "chosen and judged on the same run");
     CHECK_CONTAINS(text, "Soonest with latency 1ms: tuned.\nSoonest with latency 9ms: plain.\nOne seed cannot tell");
     CHECK(!strstr(text, "step=0.1") && !strstr(text, "diverged"));
 }
@@ -133,7 +198,7 @@ TEST(without_a_target_the_final_error_ranks) {
     const char *text = summary_text();
     CHECK(g_str_has_prefix(text, "Final error"));
     CHECK_CONTAINS(text, "fine   1     9s    90      9kB    #1 0.001");
-    CHECK_CONTAINS(text, "#3 inf");
+    CHECK_CONTAINS(text, "1kB    inf          1 diverged");
     CHECK_CONTAINS(text, "Lowest error: fine.");
 }
 

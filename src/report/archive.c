@@ -31,43 +31,12 @@ const char *gg_fact_text(gg_arena *arena, const json_t *facts, const char *name)
     return gg_printable(arena, text_of(json_object_get(facts, name)));
 }
 
-static bool fact_is(const json_t *facts, const char *name, const char *text) {
-    return strcmp(text_of(json_object_get(facts, name)), text) == 0;
-}
-
 static bool load_run(gg_archive *results, int number) {
-    static const char *const statuses[] = {[GG_RUN_CONVERGED] = "converged",
-                                           [GG_RUN_LIMIT] = "limit",
-                                           [GG_RUN_STALLED] = "stalled",
-                                           [GG_RUN_DIVERGED] = "diverged",
-                                           [GG_RUN_FAILED] = "failed"};
-    static const char *const measures[GG_MEASURES] = {"time_s", "rounds", "bytes", "error"};
     g_autoptr(json_t) facts = gg_store_result(results->store, number, results->error);
     if (!facts)
         return results->error->code == GG_OK;
-    gg_run_result *run = &results->runs[number];
-    for (gg_outcome outcome = GG_RUN_CONVERGED; outcome <= GG_RUN_FAILED; outcome++)
-        if (fact_is(facts, "status", statuses[outcome]))
-            run->outcome = outcome;
-    if (run->outcome == GG_RUN_MISSING)
-        return gg_archive_damaged(results, number, GG_RESULT_FILE, 0, "it has no known status");
-    for (gg_measure m = 0; m < GG_MEASURES; m++) {
-        run->final[m] = gg_fact_number(facts, measures[m]);
-        if (m != GG_BY_ERROR && run->outcome != GG_RUN_FAILED && !(run->final[m] >= 0))
-            return gg_archive_damaged(results, number, GG_RESULT_FILE, 0,
-                                      gg_arena_printf(results->arena, "it has no %s", measures[m]));
-    }
-    run->timeout_s = fmin(gg_fact_number(facts, "timeout_s"), INFINITY);
-    run->target = fact_is(facts, "target", "error")      ? "error"
-                  : fact_is(facts, "target", "distance") ? "distance"
-                                                         : NULL;
-    run->target_value = gg_fact_number(facts, "target_value");
-    run->settled_away = json_is_true(json_object_get(facts, "settled_away"));
-    run->robust_form = fact_is(facts, "algorithm", "mf-dpgm") &&
-                       (gg_fact_number(facts, "dropped") > 0 || gg_fact_number(facts, "late") > 0 ||
-                        gg_fact_number(facts, "skipped") > 0 || gg_fact_number(facts, "timeouts") > 0);
-    run->has_lil = json_object_get(facts, "lil") != NULL;
-    return true;
+    const char *damage = gg_run_result_read(results->arena, facts, &results->quality, &results->runs[number]);
+    return !damage || gg_archive_damaged(results, number, GG_RESULT_FILE, 0, damage);
 }
 
 /* "{kind: ring, agents: 5}" reads "ring, agents 5". */
@@ -84,10 +53,7 @@ static const char *section_text(gg_arena *arena, const char *section) {
 
 /* A range's values have many digits. Four are shown, unless that makes two of them alike. */
 static void round_values(gg_arena *arena, gg_axis *axis) {
-    gg_key_type type = strcmp(axis->unit, "s") == 0     ? GG_KEY_TIME
-                       : strcmp(axis->unit, "B") == 0   ? GG_KEY_SIZE
-                       : strcmp(axis->unit, "B/s") == 0 ? GG_KEY_BANDWIDTH
-                                                        : GG_KEY_REAL;
+    gg_key_type type = gg_unit_type(axis->unit);
     const char **rounded = GG_ARENA_NEW(arena, const char *, axis->count);
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     for (int i = 0; i < axis->count; i++) {
@@ -156,6 +122,9 @@ static void load_study(gg_archive *results, const gg_manifest *study) {
     gg_arena *arena = results->arena;
     results->name = gg_printable(arena, study->name);
     results->version = gg_printable(arena, study->version);
+    results->compared = json_object_get(study->json, "compared") != NULL;
+    results->sequential = json_object_get(study->json, "sequential") != NULL;
+    results->sequential_verdict = gg_fact_text(arena, json_object_get(study->json, "sequential"), "verdict");
     results->repeats = study->repeats;
     results->run_count = study->runs;
     results->cell_count = study->cell_count;
@@ -164,7 +133,7 @@ static void load_study(gg_archive *results, const gg_manifest *study) {
     results->cells = GG_ARENA_NEW(arena, gg_cell, study->cell_count);
     for (int c = 0; c < study->cell_count; c++) {
         results->cells[c] = (gg_cell){GG_ARENA_NEW(arena, int, study->axis_count + 1),
-                                      tuned_text(arena, &study->cells[c]), c * study->repeats};
+                                      tuned_text(arena, &study->cells[c]), c * study->repeats, &study->cells[c]};
         memcpy(results->cells[c].place, study->cells[c].place, (size_t)study->axis_count * sizeof(int));
     }
     for (int a = 0; a < study->axis_count; a++)

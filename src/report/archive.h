@@ -2,30 +2,8 @@
 #ifndef GG_REPORT_ARCHIVE_H
 #define GG_REPORT_ARCHIVE_H
 
+#include "report/run.h"
 #include "store/store.h"
-
-typedef enum gg_outcome {
-    GG_RUN_MISSING, /* not run yet */
-    GG_RUN_CONVERGED,
-    GG_RUN_LIMIT,
-    GG_RUN_STALLED,
-    GG_RUN_DIVERGED,
-    GG_RUN_FAILED
-} gg_outcome;
-
-/* What cells are ranked by. */
-typedef enum gg_measure { GG_BY_TIME, GG_BY_ROUNDS, GG_BY_BYTES, GG_BY_ERROR, GG_MEASURES } gg_measure;
-
-typedef struct gg_run_result {
-    gg_outcome outcome;
-    double final[GG_MEASURES]; /* where the run ended */
-    double timeout_s;          /* INFINITY for none */
-    const char *target;        /* "error", "distance" or NULL */
-    double target_value;
-    bool settled_away;
-    bool robust_form; /* mf-dpgm ran with messages missing */
-    bool has_lil;
-} gg_run_result;
 
 /* A swept key, or the variants. */
 typedef struct gg_axis {
@@ -41,6 +19,7 @@ typedef struct gg_cell {
     int *place;        /* per axis, the index of its value */
     const char *tuned; /* "algorithm.step=0.01", or NULL */
     int first_run;
+    const gg_manifest_cell *stored; /* with the tuned keys one by one, which are not yet printable */
 } gg_cell;
 
 typedef struct gg_archive {
@@ -53,7 +32,11 @@ typedef struct gg_archive {
     gg_axis *axes;
     gg_cell *cells;
     gg_run_result *runs;
-    GPtrArray *notes; /* of const char * */
+    gg_quality quality;
+    bool compared;                  /* the variants are folders that were set side by side */
+    bool sequential;                /* seeds were added until a winner was clear, so fixed-sample tests do not hold */
+    const char *sequential_verdict; /* the finding of the test that did that, or "" */
+    GPtrArray *notes;               /* of const char * */
 } gg_archive;
 
 /* NULL when a run is damaged. */

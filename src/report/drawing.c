@@ -3,9 +3,9 @@
 #include <math.h>
 
 #include "base/limits.h"
-#include "report/sheet.h"
+#include "base/units.h"
 
-enum { FROM, TO };
+enum { FROM, TO, ROUND };
 enum { LABEL, LATITUDE, LONGITUDE };
 
 /* Numbers the nodes to draw in `node_of`, breadth first from agent 0; the rest keep -1. */
@@ -37,6 +37,8 @@ static void place(gg_arena *scratch, const gg_archive *results, int run, gg_draw
         bool listed = agent < agents.rows, located = listed && agents.numbers[LATITUDE] && agents.numbers[LONGITUDE];
         latitude[node] = located ? agents.numbers[LATITUDE][agent] : NAN;
         longitude[node] = located ? agents.numbers[LONGITUDE][agent] : NAN;
+        drawing->named |=
+            listed && *agents.texts[agent] && !g_str_equal(agents.texts[agent], gg_number_text(agent).text);
         drawing->labels[node] = agent == drawing->agents ? "server"
                                 : listed && *agents.texts[agent]
                                     ? gg_arena_printf(results->arena, "%s", agents.texts[agent])
@@ -90,6 +92,33 @@ gg_drawing gg_drawing_of(const gg_archive *results, int run) {
     for (int e = 0; e < drawing.edges; e++) {
         drawing.from[e] = from[e * among / drawing.edges];
         drawing.to[e] = to[e * among / drawing.edges];
+    }
+    return drawing;
+}
+
+gg_sheet gg_round_edges_read(gg_arena *arena, const gg_archive *results, int run) {
+    return gg_sheet_read(arena, results, run, "round_edges.csv", "from,to,round");
+}
+
+gg_drawing gg_drawing_at_round(gg_arena *arena, const gg_drawing *whole, const gg_sheet *round_edges, double round) {
+    gg_drawing drawing = *whole;
+    int first = 0, end;
+    while (first < round_edges->rows && round_edges->numbers[ROUND][first] != round)
+        first++;
+    for (end = first; end < round_edges->rows && round_edges->numbers[ROUND][end] == round;)
+        end++;
+    drawing.all_edges = end > first && whole->nodes >= whole->agents ? 0 : -1;
+    drawing.edges = 0;
+    drawing.from = GG_ARENA_NEW(arena, int, end - first);
+    drawing.to = GG_ARENA_NEW(arena, int, end - first);
+    /* A round without edges is recorded as one row without ends. */
+    for (int row = first; row < end && drawing.all_edges >= 0; row++) {
+        int from = gg_sheet_index(round_edges, FROM, row, whole->nodes),
+            to = gg_sheet_index(round_edges, TO, row, whole->nodes);
+        if (from >= 0 && to >= 0 && drawing.all_edges++ < GG_MOST_EDGES_DRAWN) {
+            drawing.from[drawing.edges] = from;
+            drawing.to[drawing.edges++] = to;
+        }
     }
     return drawing;
 }

@@ -6,8 +6,6 @@
 #include "base/output.h"
 #include "report/template.h"
 
-enum { LONGEST_LEGEND = 56, LEGEND_CHARACTERS = 66, LEGEND_SAMPLE_CHARACTERS = 8 };
-
 gg_figure *gg_figure_add(gg_gallery *gallery, const char *name, const char *template, const char *title,
                          const char *header) {
     gg_arena *arena = gallery->arena;
@@ -19,10 +17,15 @@ gg_figure *gg_figure_add(gg_gallery *gallery, const char *name, const char *temp
     return figure;
 }
 
+const char *gg_figure_slug(gg_arena *arena, const char *key) {
+    return g_strcanon(gg_arena_printf(arena, "%.60s", key), G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS, '_');
+}
+
 void gg_figure_row(gg_figure *figure, const char *text, const double *numbers, size_t count) {
     for (size_t i = 0; i < count; i++)
         gg_csv_number(figure->data, numbers[i], ',');
     gg_csv_text(figure->data, text, '\n');
+    figure->rows++;
 }
 
 static void append_number(GString *script, double value) {
@@ -71,23 +74,37 @@ void gg_figure_numbers(gg_figure *figure, const char *variable, const double *va
     }
 }
 
-int gg_figure_texts(gg_figure *figure, const char *variable, const char *const *texts, int count, int most_characters) {
-    g_autoptr(gg_arena) scratch = gg_arena_new();
-    int longest = 0;
-    g_string_append_printf(figure->settings, "array %s[%d]\n", variable, count);
-    for (int i = 0; i < count; i++) {
-        const char *text = gg_shortened(scratch, texts[i], most_characters);
-        longest = MAX(longest, (int)g_utf8_strlen(text, -1));
-        gg_figure_text(figure, gg_arena_printf(scratch, "%s[%d]", variable, i + 1), text);
-    }
-    return longest;
+static const char *fitted(gg_arena *scratch, const char *const *texts, int count, int index, double most_em) {
+    const char *text = texts[index];
+    /* No character is narrower than a third of the font size. */
+    for (int characters = (int)fmin(3 * most_em, (double)g_utf8_strlen(text, -1));
+         characters > 8 && gg_text_width_em(text) > most_em; characters--)
+        text = gg_shortened_among(scratch, texts[index], texts, count, characters);
+    return text;
 }
 
-void gg_figure_legend(gg_figure *figure, const char *const *names, int count) {
-    int longest = gg_figure_texts(figure, "names", names, count, LONGEST_LEGEND);
-    int columns = MAX(1, LEGEND_CHARACTERS / (longest + LEGEND_SAMPLE_CHARACTERS));
-    int rows = (count + columns - 1) / columns;
-    gg_figure_number(figure, "key_rows", rows);
+void gg_figure_texts(gg_figure *figure, const char *variable, const char *const *texts, int count, double full_em,
+                     double narrow_em) {
+    g_autoptr(gg_arena) scratch = gg_arena_new();
+    GString *script = figure->settings;
+    double widest_full = 0, widest_narrow = 0;
+    g_string_append_printf(script, "array %s[%d]\n", variable, count);
+    for (int i = 0; i < count; i++) {
+        const char *full = fitted(scratch, texts, count, i, full_em),
+                   *narrow = fitted(scratch, texts, count, i, narrow_em);
+        widest_full = fmax(widest_full, gg_text_width_em(full));
+        widest_narrow = fmax(widest_narrow, gg_text_width_em(narrow));
+        g_string_append_printf(script, "%s[%d] = ", variable, i + 1);
+        if (strcmp(full, narrow) != 0) {
+            append_text(g_string_append(script, "narrow ? "), narrow);
+            g_string_append(script, " : ");
+        }
+        append_text(script, full);
+        g_string_append_c(script, '\n');
+    }
+    if (isfinite(full_em))
+        g_string_append_printf(script, "%s_em = narrow ? %.0f : %.0f\n", variable, ceil(widest_narrow),
+                               ceil(widest_full));
 }
 
 void gg_figure_axis(gg_figure *figure, const char *axis, const char *label, const char *unit, double most,
@@ -95,9 +112,9 @@ void gg_figure_axis(gg_figure *figure, const char *axis, const char *label, cons
     static const struct {
         const char *base, *name;
         double size;
-    } units[] = {{"s", "ms", 1e-3},        {"s", "s", 1},           {"B", "B", 1},     {"B", "kB", 1e3},
-                 {"B", "MB", 1e6},         {"B", "GB", 1e9},        {"B", "TB", 1e12}, {"B/s", "kbit/s", 125},
-                 {"B/s", "Mbit/s", 125e3}, {"B/s", "Gbit/s", 125e6}};
+    } units[] = {{"s", "µs", 1e-6},      {"s", "ms", 1e-3},        {"s", "s", 1},           {"B", "B", 1},
+                 {"B", "kB", 1e3},       {"B", "MB", 1e6},         {"B", "GB", 1e9},        {"B", "TB", 1e12},
+                 {"B/s", "kbit/s", 125}, {"B/s", "Mbit/s", 125e3}, {"B/s", "Gbit/s", 125e6}};
     const char *name = NULL;
     double size = 1;
     for (size_t i = 0; i < G_N_ELEMENTS(units); i++)
@@ -134,6 +151,7 @@ const char *gg_figure_script(gg_arena *arena, const gg_figure *figure) {
     gg_template_fill(script, "frame.gp",
                      (const gg_template_field[]){{"name", figure->name},
                                                  {"settings", figure->settings->str},
+                                                 {"legend", figure->has_legend ? gg_template("legend.gp") : ""},
                                                  {"style", parts[0]},
                                                  {"drawing", drawing->str},
                                                  {0}});

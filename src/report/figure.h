@@ -5,21 +5,25 @@
 #include "report/ranking.h"
 #include "report/text.h"
 
-enum { GG_MOST_SERIES = 8 /* the colours in frame.gp */, GG_MOST_PANELS = 4 };
+enum { GG_COLOURS = 8, GG_DASHES = 4 }; /* in frame.gp */
+enum { GG_MOST_PANELS = 4 };
 
 typedef struct gg_figure {
     const char *name; /* of its files */
     const char *template;
     const char *title;
     GString *caption, *data, *settings;
-    const char *svg; /* NULL unless gnuplot has drawn it */
+    int rows;        /* of the data so far. A script reads a part by its rows, since gnuplot is slow to filter them */
+    bool has_legend; /* of gg_figure_series */
+    const char *svg, *narrow_svg; /* NULL unless gnuplot has drawn them */
 } gg_figure;
 
 typedef struct gg_gallery {
     gg_arena *arena;
     const gg_archive *results;
     const gg_ranking *ranking;
-    GPtrArray *figures; /* of gg_figure * */
+    GPtrArray *figures;   /* of gg_figure * */
+    GPtrArray *omissions; /* sentences on figures that were left out */
 } gg_gallery;
 
 /* Each adds the figures of its kind that the study has data for. */
@@ -34,6 +38,9 @@ void gg_figures_building(gg_gallery *gallery);
 gg_figure *gg_figure_add(gg_gallery *gallery, const char *name, const char *template, const char *title,
                          const char *header);
 
+/* A key, made fit for a file's name. */
+const char *gg_figure_slug(gg_arena *arena, const char *key);
+
 void gg_figure_row(gg_figure *figure, const char *text, const double *numbers, size_t count);
 #define GG_FIGURE_ROW(figure, text, ...) \
     gg_figure_row(figure, text, (const double[]){__VA_ARGS__}, sizeof((const double[]){__VA_ARGS__}) / sizeof(double))
@@ -44,11 +51,10 @@ void gg_figure_number(gg_figure *figure, const char *variable, double value);
 void gg_figure_real(gg_figure *figure, const char *variable, double value);
 void gg_figure_text(gg_figure *figure, const char *variable, const char *text);
 void gg_figure_numbers(gg_figure *figure, const char *variable, const double *values, int count);
-/* Returns the characters in the longest, after shortening to `most_characters`. */
-int gg_figure_texts(gg_figure *figure, const char *variable, const char *const *texts, int count, int most_characters);
-
-/* Sets `names` and `key_rows` for a legend below the plot. */
-void gg_figure_legend(gg_figure *figure, const char *const *names, int count);
+/* Shortens the texts to so many font sizes, in the full and in the narrow figure, and keeps them distinct. VARIABLE_em
+ * is the width of the widest. */
+void gg_figure_texts(gg_figure *figure, const char *variable, const char *const *texts, int count, double full_em,
+                     double narrow_em);
 
 /* Sets AXIS_label, AXIS_log and AXIS_unit, which divides the data, for values in `unit` up to `most`. */
 void gg_figure_axis(gg_figure *figure, const char *axis, const char *label, const char *unit, double most,

@@ -4,12 +4,14 @@
 #include "report/figure.h"
 #include "report/sheet.h"
 
-enum { MOST_PATHS = 20, MOST_FITTED = 200, POINTS = 150, LONGEST_TITLE = 40 };
+enum { MOST_PATHS = 20, MOST_FITTED = 200, POINTS = 100, PROBES = 24 };
 enum { ROUND, COST_GAP, LIL };
 /* Shares of the rounds: by the first the start is mostly forgotten, and by the second the envelope's height is fixed.
  */
 #define SETTLED 0.02
 #define CALIBRATED 0.2
+#define LEAST_WANDERING 0.3 /* a path that only wanders rises over nearly half of its stretches */
+#define MOST_BEND 0.05
 
 /* |x - limit|, over all agents. */
 static double norm_at(const gg_sheet *trace, double agents, int row) {
@@ -27,8 +29,13 @@ static bool is_within(const gg_sheet *trace, int row, double from, double until)
     return is_usable(trace, row) && share >= from && share <= until;
 }
 
-/* p in |x - limit| ~ k^-p, by least squares on the logarithms. */
-static double fit_rate(gg_arena *scratch, const gg_sheet *trace) {
+typedef struct {
+    double rate;   /* p in |x - limit| ~ k^-p, by least squares on the logarithms */
+    double bend;   /* how much larger p is in the later half of the fitted rounds than in the earlier */
+    double rising; /* the share of about PROBES stretches over which the path rises */
+} path_fit;
+
+static path_fit fit_path(gg_arena *scratch, const gg_sheet *trace) {
     double *x = GG_ARENA_NEW(scratch, double, trace->rows), *y = GG_ARENA_NEW(scratch, double, trace->rows);
     int count = 0;
     for (int i = 0; i < trace->rows; i++)
@@ -36,12 +43,18 @@ static double fit_rate(gg_arena *scratch, const gg_sheet *trace) {
             x[count] = log(trace->numbers[ROUND][i]);
             y[count++] = log(norm_at(trace, 1, i));
         }
-    return -gg_slope_of(x, y, count);
+    const int half = count / 2, stride = MAX(count / PROBES, 1);
+    int stretches = 0, rises = 0;
+    for (int i = stride; i < count; i += stride, stretches++)
+        rises += y[i] > y[i - stride];
+    return (path_fit){-gg_slope_of(x, y, count),
+                      gg_slope_of(x, y, half) - gg_slope_of(x + half, y + half, count - half),
+                      (double)rises / MAX(stretches, 1)};
 }
 
-/* Path 0 is the envelope: `scale` times the shape |x - limit| / lil. */
-static void add_path(gg_figure *figure, const char *label, int panel, int path, const gg_sheet *trace, double agents,
-                     double scale) {
+/* Path 0 is the envelope: `scale` times the shape |x - limit| / lil. `starts` gains the row after the path. */
+static void add_path(gg_figure *figure, GArray *starts, const char *label, int panel, int path, const gg_sheet *trace,
+                     double agents, double scale) {
     double factor = pow(trace->numbers[ROUND][trace->rows - 1], 1.0 / POINTS), next = 1;
     for (int i = 0; i < trace->rows; i++) {
         double round = trace->numbers[ROUND][i], norm = norm_at(trace, agents, i);
@@ -50,30 +63,39 @@ static void add_path(gg_figure *figure, const char *label, int panel, int path, 
             next = round * factor;
         }
     }
+    const double end = figure->rows;
+    g_array_append_val(starts, end);
 }
 
 typedef struct {
     double scale, paths, fitted, standard_error, predicted;
+    bool transient;
 } panel_facts;
 
-static panel_facts add_panel(const gg_archive *results, gg_figure *figure, int panel, const gg_contender *contender) {
+static panel_facts add_panel(const gg_archive *results, gg_figure *figure, GArray *starts, int panel,
+                             const gg_contender *contender) {
     const json_t *facts = gg_archive_facts(results, contender->first_run);
     double agents = gg_fact_number(facts, "agents"), rates[MOST_FITTED], predictions[MOST_FITTED], longest = 0;
     g_autoptr(gg_arena) scratch = gg_arena_new();
     panel_facts found = {.standard_error = NAN};
     gg_sheet longest_trace = {0};
-    int count = 0, predicted = 0, first = contender->cell->first_run;
-    for (int run = first; run < first + MIN(results->repeats, MOST_FITTED); run++) {
+    int count = 0, predicted = 0;
+    double bend = 0, rising = 0;
+    for (int r = 0; r < MIN(results->repeats, MOST_FITTED); r++) {
+        const int run = contender->run_of[r];
         if (!results->runs[run].has_lil)
             continue;
         gg_sheet trace = gg_sheet_read(scratch, results, run, "trace.csv", "round,cost_gap,?lil");
-        if (!trace.numbers[LIL] || isnan(rates[count] = fit_rate(scratch, &trace)))
+        const path_fit fit = trace.numbers[LIL] ? fit_path(scratch, &trace) : (path_fit){NAN};
+        if (isnan(rates[count] = fit.rate))
             continue;
+        bend += fit.bend;
+        rising += fit.rising;
         predictions[predicted] = gg_fact_number(gg_archive_facts(results, run), "predicted_rate");
         predicted += !isnan(predictions[predicted]);
         if (++count > MOST_PATHS)
             continue;
-        add_path(figure, contender->label, panel, count, &trace, agents, 1);
+        add_path(figure, starts, contender->label, panel, count, &trace, agents, 1);
         for (int i = 0; i < trace.rows; i++)
             found.scale =
                 is_within(&trace, i, SETTLED, CALIBRATED) ? fmax(found.scale, trace.numbers[LIL][i]) : found.scale;
@@ -84,13 +106,15 @@ static panel_facts add_panel(const gg_archive *results, gg_figure *figure, int p
     }
     if (!longest_trace.rows)
         return found;
-    add_path(figure, contender->label, panel, 0, &longest_trace, agents, found.scale);
+    add_path(figure, starts, contender->label, panel, 0, &longest_trace, agents, found.scale);
     double squares = 0;
     for (int i = 0; i < count; i++)
         found.fitted += rates[i] / count;
     for (int i = 0; i < count; i++)
         squares += (rates[i] - found.fitted) * (rates[i] - found.fitted);
     found.standard_error = count > 1 ? sqrt(squares / (count - 1) / count) : NAN;
+    /* Once the start is forgotten, a path either wanders with the noise or follows a straight power law. */
+    found.transient = rising / count < LEAST_WANDERING && !(fabs(bend / count) < MOST_BEND);
     found.paths = MIN(count, MOST_PATHS);
     found.predicted = gg_quartiles_of(predictions, predicted).median;
     return found;
@@ -108,40 +132,55 @@ void gg_figures_envelope(gg_gallery *gallery) {
                                       "panel,path,round,norm,cell");
     GPtrArray *shown = gg_arena_list(arena);
     const char *rates[GG_MOST_PANELS];
-    double paths[GG_MOST_PANELS], scales[GG_MOST_PANELS];
+    double paths[GG_MOST_PANELS], scales[GG_MOST_PANELS], transient[GG_MOST_PANELS];
+    bool any_transient = false;
+    g_autoptr(GArray) starts = g_array_set_size(g_array_new(FALSE, TRUE, sizeof(double)), 1);
     GString *fits = gg_arena_string(arena);
     for (int i = 0; i < gallery->ranking->count && shown->len < GG_MOST_PANELS; i++) {
         gg_contender *c = &gallery->ranking->contenders[i];
         if (c->first_run < 0 || !gallery->results->runs[c->first_run].has_lil)
             continue;
         guint p = shown->len;
-        panel_facts found = add_panel(gallery->results, figure, (int)p + 1, c);
+        panel_facts found = add_panel(gallery->results, figure, starts, (int)p + 1, c);
         if (!found.paths)
             continue;
         g_ptr_array_add(shown, c);
         paths[p] = found.paths;
         scales[p] = found.scale;
+        transient[p] = found.transient;
+        any_transient |= found.transient;
         rates[p] = gg_arena_printf(
             arena, "fitted rate %s%s, %s", fixed(found.fitted).text,
             isnan(found.standard_error) ? "" : gg_arena_printf(arena, " ± %s", fixed(found.standard_error).text),
             isnan(found.predicted) ? "none predicted"
                                    : gg_arena_printf(arena, "predicted %s", fixed(found.predicted).text));
-        g_string_append_printf(fits, " %s: %s.", gg_shortened(arena, c->label, LONGEST_TITLE), rates[p]);
+        g_string_append_printf(fits, " %s: %s%s.", gg_ranking_name(gallery->ranking, c), rates[p],
+                               found.transient ? ", fitted on the transient" : "");
     }
     if (!shown->len) {
         g_ptr_array_remove(gallery->figures, figure);
         return;
     }
     int count = (int)shown->len;
-    gg_figure_texts(figure, "names", gg_gallery_labels(gallery, shown), count, LONGEST_TITLE);
-    gg_figure_texts(figure, "rates", rates, count, G_MAXINT);
+    gg_figure_texts(figure, "names", gg_gallery_labels(gallery, shown), count, 28, 26);
+    gg_figure_texts(figure, "rates", rates, count, INFINITY, INFINITY);
+    gg_figure_numbers(figure, "transient", transient, count);
+    gg_figure_numbers(figure, "starts", &g_array_index(starts, double, 0), (int)starts->len);
     gg_figure_numbers(figure, "paths", paths, count);
     gg_figure_numbers(figure, "scales", scales, count);
     g_string_printf(
         figure->caption,
         "Sample paths of |x − limit| and the envelope C √(step × log of the sum of steps). C is the least that covers "
         "these paths from 2%% to 20%% of the rounds; where the law holds, later rounds stay near or below it. The rate "
-        "p in |x − limit| ~ k^−p is fitted from 2%% of the rounds on (mean ± standard error over seeds).%s",
+        "p in |x − limit| ~ k^−p is an estimate, fitted from 2%% of the rounds on (mean ± standard error over "
+        "seeds).%s",
         fits->str);
-    gg_figure_say_sampled(gallery, figure, shown);
+    if (any_transient)
+        g_string_append(figure->caption, " On the transient the paths still fall steadily from their start, so that "
+                                         "rate is not the long-run one: raise stop.rounds.");
+    if (gallery->results->repeats > MOST_PATHS)
+        g_string_append_printf(figure->caption, " The first %d seeds are drawn, and the first %d fitted.", MOST_PATHS,
+                               MIN(gallery->results->repeats, MOST_FITTED));
+    if (count < gallery->ranking->count)
+        g_string_append_printf(figure->caption, " Shown: the best %d of %d cells.", count, gallery->ranking->count);
 }

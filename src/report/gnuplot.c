@@ -14,64 +14,67 @@ typedef struct {
     const char *program, *folder;
     GArray *files;
     GString *notes;
-} workshop;
+} batch;
 
-static const char *path_of(const workshop *shop, const gg_figure *figure, const char *ending) {
-    return gg_arena_printf(shop->arena, "%s/%s.%s", shop->folder, figure->name, ending);
+static const char *path_of(const batch *job, const gg_figure *figure, const char *ending) {
+    return gg_arena_printf(job->arena, "%s/%s.%s", job->folder, figure->name, ending);
 }
 
-static void add_file(const workshop *shop, const gg_figure *figure, const char *ending, const char *bytes,
-                     size_t length) {
-    gg_new_file file = {gg_arena_printf(shop->arena, "%s.%s", figure->name, ending), bytes, length};
-    g_array_append_val(shop->files, file);
+static void add_file(const batch *job, const gg_figure *figure, const char *ending, const char *bytes, size_t length) {
+    gg_new_file file = {gg_arena_printf(job->arena, "%s.%s", figure->name, ending), bytes, length};
+    g_array_append_val(job->files, file);
 }
 
 /* Reads one of the figure's files and removes it. NULL if there is none. */
-static const char *take(const workshop *shop, const gg_figure *figure, const char *ending, size_t *length) {
-    const char *path = path_of(shop, figure, ending);
+static const char *take(const batch *job, const gg_figure *figure, const char *ending, size_t *length) {
+    const char *path = path_of(job, figure, ending);
     char *bytes = NULL;
     g_file_get_contents(path, &bytes, length, NULL);
     g_unlink(path);
-    return gg_arena_keep(shop->arena, bytes, g_free);
+    return gg_arena_keep(job->arena, bytes, g_free);
 }
 
 /* Returns 0 after noting why it could not start. */
-static GPid start(const workshop *shop, const gg_figure *figure, const char *script) {
+static GPid start(const batch *job, const gg_figure *figure, const char *script) {
     g_autoptr(GError) problem = NULL;
     GPid process = 0;
-    char *arguments[] = {(char *)shop->program, "--default-settings",
-                         gg_arena_printf(shop->arena, "%s.gp", figure->name), NULL};
-    int log = open(path_of(shop, figure, "log"), O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
-    if (!g_file_set_contents_full(path_of(shop, figure, "csv"), figure->data->str, -1, 0, 0600, &problem) ||
-        !g_file_set_contents_full(path_of(shop, figure, "gp"), script, -1, 0, 0600, &problem) ||
-        !g_spawn_async_with_fds(shop->folder, arguments, NULL, G_SPAWN_DO_NOT_REAP_CHILD, NULL, NULL, &process, -1, log,
+    /* The second pass draws the narrow figure that the page shows on a phone. */
+    char *file = gg_arena_printf(job->arena, "%s.gp", figure->name);
+    char *arguments[] = {
+        (char *)job->program, "--default-settings", file, "-e", "reset; narrow = 1; formats = 'svg'", file, NULL};
+    int log = open(path_of(job, figure, "log"), O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
+    if (!g_file_set_contents_full(path_of(job, figure, "csv"), figure->data->str, -1, 0, 0600, &problem) ||
+        !g_file_set_contents_full(path_of(job, figure, "gp"), script, -1, 0, 0600, &problem) ||
+        !g_spawn_async_with_fds(job->folder, arguments, NULL, G_SPAWN_DO_NOT_REAP_CHILD, NULL, NULL, &process, -1, log,
                                 log, &problem))
-        g_string_append_printf(shop->notes, "figures/%s was not drawn: %s\n", figure->name, problem->message);
+        g_string_append_printf(job->notes, "figures/%s was not drawn: %s\n", figure->name, problem->message);
     if (log >= 0)
         close(log);
     return process;
 }
 
-static void finish(const workshop *shop, gg_figure *figure, GPid process) {
+static void finish(const batch *job, gg_figure *figure, GPid process) {
     int status = 0;
     while (process && waitpid(process, &status, 0) < 0 && errno == EINTR)
         continue;
     size_t svg_length = 0, pdf_length = 0;
-    g_unlink(path_of(shop, figure, "csv"));
-    g_unlink(path_of(shop, figure, "gp"));
-    const char *svg = take(shop, figure, "svg", &svg_length), *pdf = take(shop, figure, "pdf", &pdf_length);
-    const char *log = take(shop, figure, "log", NULL);
+    g_unlink(path_of(job, figure, "csv"));
+    g_unlink(path_of(job, figure, "gp"));
+    const char *svg = take(job, figure, "svg", &svg_length), *pdf = take(job, figure, "pdf", &pdf_length);
+    const char *narrow = take(job, figure, "narrow.svg", NULL);
+    const char *log = take(job, figure, "log", NULL);
     /* gnuplot does not notice a full disk. */
-    bool whole = svg && pdf && strstr(svg, "</svg>") && memmem(pdf, pdf_length, "%%EOF", 5);
+    bool whole = svg && narrow && pdf && strstr(svg, "</svg>") && strstr(narrow, "</svg>") &&
+                 memmem(pdf, pdf_length, "%%EOF", 5);
     if (process && status == 0 && whole) {
         figure->svg = svg;
-        add_file(shop, figure, "svg", svg, svg_length);
-        add_file(shop, figure, "pdf", pdf, pdf_length);
+        figure->narrow_svg = narrow;
+        add_file(job, figure, "svg", svg, svg_length);
+        add_file(job, figure, "pdf", pdf, pdf_length);
     } else if (process) {
-        const char *said = g_strstrip(gg_arena_printf(shop->arena, "%s", log ? log : "")), *last = strrchr(said, '\n');
-        g_string_append_printf(shop->notes,
-                               "figures/%s was not drawn (it takes gnuplot 5.4 or later, with cairo): %s\n",
-                               figure->name, gg_printable(shop->arena, last ? last + 1 : said));
+        const char *said = g_strstrip(gg_arena_printf(job->arena, "%s", log ? log : "")), *last = strrchr(said, '\n');
+        g_string_append_printf(job->notes, "figures/%s was not drawn (it takes gnuplot 5.4 or later, with cairo): %s\n",
+                               figure->name, gg_printable(job->arena, last ? last + 1 : said));
     }
 }
 
@@ -81,22 +84,22 @@ bool gg_gallery_draw(gg_gallery *gallery, int jobs, GArray *files, GString *note
     g_autofree char *folder = program ? g_dir_make_tmp("gossipgrid-XXXXXX", &problem) : NULL;
     if (problem)
         return gg_fail(error, GG_FAILURE, "cannot draw the figures: %s", problem->message);
-    workshop shop = {gallery->arena, program, folder, files, notes};
+    batch job = {gallery->arena, program, folder, files, notes};
     gg_figure **figures = (gg_figure **)gallery->figures->pdata;
     int count = (int)gallery->figures->len, finished = 0;
     GPid *processes = GG_ARENA_NEW(gallery->arena, GPid, count);
     for (int i = 0; i < count; i++) {
         const char *script = gg_figure_script(gallery->arena, figures[i]);
-        add_file(&shop, figures[i], "csv", figures[i]->data->str, figures[i]->data->len);
-        add_file(&shop, figures[i], "gp", script, strlen(script));
+        add_file(&job, figures[i], "csv", figures[i]->data->str, figures[i]->data->len);
+        add_file(&job, figures[i], "gp", script, strlen(script));
         if (!program)
             continue;
         for (; i - finished >= MAX(jobs, 1); finished++)
-            finish(&shop, figures[finished], processes[finished]);
-        processes[i] = start(&shop, figures[i], script);
+            finish(&job, figures[finished], processes[finished]);
+        processes[i] = start(&job, figures[i], script);
     }
     for (; program && finished < count; finished++)
-        finish(&shop, figures[finished], processes[finished]);
+        finish(&job, figures[finished], processes[finished]);
     if (folder)
         g_rmdir(folder);
     if (!program && count)

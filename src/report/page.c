@@ -1,6 +1,7 @@
 /* Users' text enters the page only through g_markup_escape_text, as JSON, or inside an image. */
 #include "report/page.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,27 +19,41 @@ static const char *list_html(gg_arena *arena, const GPtrArray *lines) {
     GString *html = gg_arena_string(arena);
     for (guint i = 0; i < MIN(lines->len, MOST_LINES); i++)
         g_string_append_printf(html, "<li>%s</li>", escaped(arena, lines->pdata[i]));
+    if (lines->len > MOST_LINES)
+        g_string_append_printf(html, "<li>There are %u more.</li>", lines->len - MOST_LINES);
     return html->str;
+}
+
+/* A field names its column, since on a narrow screen each row becomes a card of its own. */
+static void append_field(gg_arena *arena, const gg_answer *answer, int row, int column, GString *html) {
+    const gg_answer_field field = answer->fields[row * answer->columns + column];
+    const char *tag = column == 0 || (row == 0 && !answer->single_run) ? "th" : "td";
+    g_string_append_printf(html, "<%s", tag);
+    if (!answer->single_run && row == 0 && column == answer->sorted_column)
+        g_string_append(html, " aria-sort=\"ascending\"");
+    if (!answer->single_run && row > 0 && column > 0)
+        g_string_append_printf(html, " data-column=\"%s\"", escaped(arena, answer->fields[column].text));
+    if (!isnan(field.order))
+        g_string_append_printf(html, " data-order=\"%s\"", gg_number_text(fmin(field.order, G_MAXDOUBLE)).text);
+    g_string_append_c(html, '>');
+    if (field.rank)
+        g_string_append_printf(html, "<span class=\"rank%s\">%d%s</span> ",
+                               field.rank == 1 && !field.rank_open ? " first" : "", field.rank,
+                               field.rank_open ? "?" : "");
+    g_string_append(html, escaped(arena, field.text));
+    if (field.spread)
+        g_string_append_printf(html, " <small>%s</small>", escaped(arena, field.spread));
+    g_string_append_printf(html, "</%s>", tag);
 }
 
 static const char *table_html(gg_arena *arena, const gg_answer *answer) {
     GString *html = gg_arena_string(arena);
     for (int row = 0; row < answer->rows; row++) {
-        g_string_append(html, "<tr>");
-        for (int column = 0; column < answer->columns; column++) {
-            gg_answer_field field = answer->fields[row * answer->columns + column];
-            const char *tag = (answer->single_run ? column : row) == 0 ? "th" : "td";
-            if (field.rank)
-                g_string_append_printf(html, "<td data-rank=\"%d\"><span class=\"rank\">%d</span> ", field.rank,
-                                       field.rank);
-            else
-                g_string_append_printf(html, "<%s>", tag);
-            g_string_append(html, escaped(arena, field.text));
-            if (field.spread)
-                g_string_append_printf(html, " <small>%s</small>", escaped(arena, field.spread));
-            g_string_append_printf(html, "</%s>", tag);
-        }
-        g_string_append(html, "</tr>\n");
+        const bool is_header = row == 0 && !answer->single_run;
+        g_string_append(html, is_header ? "<thead><tr>" : "<tr>");
+        for (int column = 0; column < answer->columns; column++)
+            append_field(arena, answer, row, column, html);
+        g_string_append(html, is_header ? "</tr></thead>\n" : "</tr>\n");
     }
     return html->str;
 }
@@ -51,6 +66,7 @@ static const char *figures_html(const gg_gallery *gallery) {
         if (!figure->svg)
             continue;
         g_autofree char *image = g_base64_encode((const guchar *)figure->svg, strlen(figure->svg));
+        g_autofree char *narrow = g_base64_encode((const guchar *)figure->narrow_svg, strlen(figure->narrow_svg));
         const char *box = strstr(figure->svg, "viewBox=\"0 0 ");
         bool wide = box && strtol(box + strlen("viewBox=\"0 0 "), NULL, 10) > 600;
         gg_template_fill(html, "figure.html",
@@ -59,6 +75,7 @@ static const char *figures_html(const gg_gallery *gallery) {
                                                      {"title", escaped(arena, figure->title)},
                                                      {"caption", escaped(arena, figure->caption->str)},
                                                      {"image", image},
+                                                     {"narrow_image", narrow},
                                                      {0}});
     }
     if (!html->len && gallery->figures->len)
@@ -101,6 +118,9 @@ GString *gg_page_of(const gg_gallery *gallery) {
                                         {"size", size},
                                         {"headline", escaped(arena, answer.headline)},
                                         {"verdicts", list_html(arena, answer.verdicts)},
+                                        {"table_class", answer.single_run ? "facts" : "cells"},
+                                        {"cells", gg_arena_printf(arena, "%d", gallery->ranking->count)},
+                                        {"omissions", list_html(arena, gallery->omissions)},
                                         {"table", table_html(arena, &answer)},
                                         {"remarks", list_html(arena, answer.remarks)},
                                         {"figures", figures_html(gallery)},
@@ -108,6 +128,8 @@ GString *gg_page_of(const gg_gallery *gallery) {
                                         {"replays", replays_json(gallery->ranking)},
                                         {"style", gg_template("page.css")},
                                         {"table_script", gg_template("table.js")},
+                                        {"graph_script", gg_template("replay_graph.js")},
+                                        {"curve_script", gg_template("replay_curve.js")},
                                         {"replay_script", gg_template("replay.js")},
                                         {0}};
     GString *page = gg_arena_string(arena);

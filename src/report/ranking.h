@@ -2,53 +2,49 @@
 #ifndef GG_REPORT_RANKING_H
 #define GG_REPORT_RANKING_H
 
-#include "report/archive.h"
-#include "report/statistics.h"
-
-/* One combination of swept values and variant, at its best tuned setting. */
-typedef struct gg_contender {
-    const gg_cell *cell;
-    const char *label;
-    int settings;      /* how many were tried */
-    int runs, reached; /* runs that have a result, and those that met their target */
-    int first_run;     /* the first that did not fail, or -1 */
-    gg_quartiles score[GG_MEASURES];
-    int rank[GG_MEASURES]; /* from 1; equals share a rank */
-    double least_timeout_s, most_timeout_s;
-} gg_contender;
+#include "report/contender.h"
 
 typedef struct gg_ranking {
     const gg_archive *results;
     bool has_target;
     bool mixed_targets;
-    const char *target;  /* "error 1e-06", or "the target" where the runs' targets differ */
-    double target_error; /* NaN unless every run has the same one */
-    gg_measure measure;  /* time, or the final error where no run met a target */
-    int seeds;           /* the most that any contender has results for */
+    const char *target;       /* "error 1e-06", or "the target" where the runs' targets differ */
+    const char *target_field; /* NULL unless every run has the same target */
+    double target_value;
+    bool scripted;      /* some runs have scripted faults, and so a recovery */
+    bool held;          /* some errors are levels that were held under random faults */
+    gg_measure measure; /* what orders the contenders: time, or the error where the target is out of reach */
+    int measure_count;
+    gg_measure measures[GG_MEASURES]; /* all that it is fair to rank by, starting with `measure` */
+    int seeds;                        /* the most that any contender has results for */
     int count;
     gg_contender *contenders; /* best first */
+    const char **labels;      /* of the contenders, in no order */
 } gg_ranking;
 
 gg_ranking *gg_ranking_new(const gg_archive *results);
 
-/* What a run scores: INFINITY where it did not get there. */
-double gg_run_score(const gg_run_result *run, gg_measure measure);
+/* The value of a result field that every run aimed at, or NaN. */
+double gg_ranking_target(const gg_ranking *ranking, const char *field);
 
-/* Orders contenders as the sweep does, by every axis but `left_out`. */
-int gg_contender_order(const gg_archive *results, const gg_contender *a, const gg_contender *b, int left_out);
+/* The contender that is first by a measure. */
+const gg_contender *gg_ranking_leader(const gg_ranking *ranking, gg_measure measure);
 
-/* A series is the contenders that differ only along `axis`. Returns the best member of each of the best `most` series,
- * in the order of the sweep. */
-GPtrArray *gg_ranking_series(const gg_ranking *ranking, int axis, int most);
+/* Splits the contenders into groups that differ only along `axis`. Returns a gg_ranking for each group, in the order
+ * of the sweep, whose contenders are labelled by their value on `axis`. */
+GPtrArray *gg_ranking_split(const gg_ranking *ranking, int axis);
 
-/* The series of `member`, ranked among themselves and labelled by their value on `axis`. */
-gg_ranking *gg_ranking_along(const gg_ranking *ranking, const gg_contender *member, int axis);
+/* The contenders that have results, in rising order of their number on `axis`. */
+GPtrArray *gg_ranking_along(const gg_ranking *ranking, int axis);
 
 /* Up to `most` of the contenders whose first run has a file, picked evenly from the best to the worst and put in the
  * order of the sweep. */
 GPtrArray *gg_ranking_sample(const gg_ranking *ranking, int most, const char *file_name);
 
-/* A value of a measure with its unit; "never" or "inf" for INFINITY. */
-const char *gg_measure_text(gg_arena *arena, gg_measure measure, double value);
+/* A contender's name for a sentence: short, unlike every other, and in brackets if it has a comma. */
+const char *gg_ranking_name(const gg_ranking *ranking, const gg_contender *contender);
+
+/* "final error", "held error", "final test accuracy" or the like. */
+const char *gg_ranking_error_name(const gg_ranking *ranking);
 
 #endif

@@ -42,11 +42,6 @@ int gg_contest_winner(const gg_contest *contest, int group) {
     return -1;
 }
 
-/* Whether the first score is the lower one by more than rounding. */
-static bool is_ahead(const gg_run_result *a, const gg_run_result *b, gg_measure measure) {
-    return gg_run_score(a, measure) * (1 + 1e-9) < gg_run_score(b, measure);
-}
-
 static int compare_runs(const void *context, int a, int b, int seed) {
     const gg_ranking *ranking = context;
     const gg_archive *results = ranking->results;
@@ -55,7 +50,11 @@ static int compare_runs(const void *context, int a, int b, int seed) {
     for (const gg_run_result *const *run = (const gg_run_result *const[]){left, right, NULL}; *run; run++)
         if ((*run)->outcome == GG_RUN_MISSING || (*run)->outcome == GG_RUN_FAILED)
             return 0;
-    return is_ahead(right, left, ranking->measure) - is_ahead(left, right, ranking->measure);
+    if (gg_run_wins_by_losing_agents(left, right, ranking->measure) ||
+        gg_run_wins_by_losing_agents(right, left, ranking->measure))
+        return 0;
+    /* A pair that a cut-off leaves open counts against `a`, so that no limit decides a winner. */
+    return gg_order_of(gg_run_score(left, ranking->measure).most, gg_run_score(right, ranking->measure).least);
 }
 
 /* Numbers the cells so that neighbours share a number if they agree on the first `axes` axes. */

@@ -48,12 +48,13 @@ gg_paired_test gg_signed_rank_test(const double *a, const double *b, int count) 
     double *ratios = GG_ARENA_NEW(scratch, double, count + 1);
     int *ranks = GG_ARENA_NEW(scratch, int, count + 1); /* doubled, so that mean ranks are whole */
     int unequal = 0;
-    for (int i = 0; i < count; i++) {
-        /* Times that differ only by rounding are equal. */
-        double smaller = fmax(fmin(a[i], b[i]), 0), larger = fmax(a[i], b[i]);
-        if (larger > smaller * (1 + 1e-9))
-            ratios[unequal++] = copysign(log(larger / smaller), a[i] - b[i]);
-    }
+    bool has_negatives = false;
+    for (int i = 0; i < count; i++)
+        has_negatives |= a[i] < 0 || b[i] < 0;
+    for (int i = 0; i < count; i++)
+        if (gg_order_of(a[i], b[i]) != 0)
+            ratios[unequal++] =
+                has_negatives ? a[i] - b[i] : copysign(log(fmax(a[i], b[i]) / fmin(a[i], b[i])), a[i] - b[i]);
     qsort(ratios, (size_t)unequal, sizeof *ratios, by_magnitude);
     double above = 0, below = 0, variance = 0;
     for (int first = 0, end = 0; first < unequal; first = end) {
@@ -68,6 +69,32 @@ gg_paired_test gg_signed_rank_test(const double *a, const double *b, int count) 
     double p = unequal <= MOST_EXACT_PAIRS ? 2 * exact_tail(scratch, ranks, unequal, (int)fmin(above, below))
                                            : erfc(fabs(above - below) / 2 / sqrt(2 * variance));
     return (gg_paired_test){fmin(p, 1), (above > below) - (above < below)};
+}
+
+static gg_paired_test test_in_favour_of_first(const gg_bounds *a, const gg_bounds *b, int count) {
+    g_autofree double *values = g_new(double, 2 * (size_t)count + 1);
+    for (int i = 0; i < count; i++) {
+        values[i] = a[i].least;
+        values[count + i] = b[i].most;
+    }
+    return gg_signed_rank_test(values, values + count, count);
+}
+
+gg_bounded_test gg_bounded_signed_rank_test(const gg_bounds *a, const gg_bounds *b, int count) {
+    gg_paired_test best = test_in_favour_of_first(a, b, count);
+    bool exact = true;
+    for (int i = 0; i < count; i++)
+        exact &= a[i].least == a[i].most && b[i].least == b[i].most;
+    if (exact)
+        return (gg_bounded_test){best, best.p};
+    /* The sum of ranks moves one way with each value, so all other outcomes lie between these two. */
+    gg_paired_test worst = test_in_favour_of_first(b, a, count);
+    gg_paired_test sure = {fmax(best.p, worst.p), best.winner};
+    return (gg_bounded_test){best.winner == -worst.winner ? sure : (gg_paired_test){1, 0}, fmin(best.p, worst.p)};
+}
+
+int gg_order_of(double a, double b) {
+    return (a > b + 1e-9 * fabs(b)) - (b > a + 1e-9 * fabs(a));
 }
 
 double gg_slope_of(const double *x, const double *y, int count) {

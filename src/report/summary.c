@@ -9,10 +9,16 @@
 
 enum { MOST_CELLS = 24, LONGEST_FIELD = 72, PLOT_ROWS = 13, PLOT_MARGIN = 8, MOST_CURVES = 4, MOST_SEEDS = 25 };
 
-static const char *field_text(gg_arena *arena, gg_answer_field field) {
-    return gg_arena_printf(arena, "%s%s%s%s", field.rank ? gg_arena_printf(arena, "#%d ", field.rank) : "",
-                           gg_shortened(arena, field.text, LONGEST_FIELD), field.spread ? " " : "",
-                           field.spread ? field.spread : "");
+static const char *field_text(gg_arena *arena, const gg_answer *answer, int index) {
+    const gg_answer_field field = answer->fields[index];
+    const char **column = GG_ARENA_NEW(arena, const char *, answer->rows);
+    for (int row = 0; row < answer->rows; row++)
+        column[row] = answer->fields[row * answer->columns + index % answer->columns].text;
+    const char *rank = field.rank ? gg_arena_printf(arena, "#%d%s ", field.rank, field.rank_open ? "?" : "") : "";
+    return gg_arena_printf(
+        arena, "%s%s%s%s", rank,
+        answer->single_run ? field.text : gg_shortened_among(arena, field.text, column, answer->rows, LONGEST_FIELD),
+        field.spread ? " " : "", field.spread ? field.spread : "");
 }
 
 static void end_line(GString *text) {
@@ -25,7 +31,7 @@ static void append_table(gg_arena *arena, const gg_answer *answer, GString *text
     int count = answer->rows * answer->columns, *widths = GG_ARENA_NEW(arena, int, answer->columns);
     const char **fields = GG_ARENA_NEW(arena, const char *, count);
     for (int i = 0; i < count; i++) {
-        fields[i] = field_text(arena, answer->fields[i]);
+        fields[i] = field_text(arena, answer, i);
         widths[i % answer->columns] = MAX(widths[i % answer->columns], (int)g_utf8_strlen(fields[i], -1));
     }
     for (int i = 0; i < count; i++) {
@@ -49,7 +55,7 @@ static void append_plot(const gg_ranking *ranking, int width, GString *text) {
     gg_curve curves[MOST_CURVES];
     double end_s = 0;
     for (int c = 0; c < count; c++) {
-        gg_traces traces = gg_traces_read(arena, ranking->results, shown->pdata[c], MOST_SEEDS);
+        gg_traces traces = gg_traces_read(arena, ranking->results, shown->pdata[c], "error", MOST_SEEDS);
         curves[c] = gg_curve_of(arena, &traces, GG_BY_TIME, 2 * columns, false);
         for (int k = 0; k < curves[c].points; k++)
             if (isfinite(curves[c].error[k].median))
@@ -83,8 +89,10 @@ static void append_plot(const gg_ranking *ranking, int width, GString *text) {
     g_string_append_printf(text, "%*s 0%*s%*s\n", PLOT_MARGIN, "", columns / 2 + 7, "simulated time",
                            columns - columns / 2 - 7, gg_brief(end_s, GG_KEY_TIME).text);
     for (int c = 0; c < count && ranking->count > 1; c++)
-        g_string_append_printf(text, "%*c %s\n", PLOT_MARGIN + 2, marks[c],
-                               gg_shortened(arena, ((gg_contender *)shown->pdata[c])->label, columns));
+        g_string_append_printf(text, "%*c %s%s\n", PLOT_MARGIN + 2, marks[c],
+                               gg_shortened_among(arena, ((gg_contender *)shown->pdata[c])->label, ranking->labels,
+                                                  ranking->count, columns),
+                               gg_curve_note(&curves[c]));
 }
 
 char *gg_report_summary(const gg_store *store, int width, gg_error *error) {

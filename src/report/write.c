@@ -4,7 +4,8 @@
 #include "report/report.h"
 
 static bool write_report(const gg_archive *results, const char *dir, int jobs, GString *notes) {
-    gg_gallery gallery = {results->arena, results, gg_ranking_new(results), gg_arena_list(results->arena)};
+    gg_gallery gallery = {results->arena, results, gg_ranking_new(results), gg_arena_list(results->arena),
+                          gg_arena_list(results->arena)};
     gg_figures_convergence(&gallery);
     gg_figures_comparison(&gallery);
     gg_figures_envelope(&gallery);

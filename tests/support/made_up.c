@@ -27,6 +27,27 @@ void made_up_variants(int repeats, const char *const *names) {
     made_up_study(repeats, "[]", TEXT("[%s]", cells));
 }
 
+static const char *swept_key(const char *key, const char *const *values) {
+    const bool is_time = g_str_has_suffix(*values, "ms"), is_number = g_ascii_isdigit(**values);
+    const char *texts = "", *numbers = "";
+    for (; *values; values++) {
+        texts = TEXT("%s%s'%s'", texts, *texts ? ", " : "", *values);
+        numbers = TEXT("%s%s%g", numbers, *numbers ? ", " : "", g_ascii_strtod(*values, NULL) / (is_time ? 1000 : 1));
+    }
+    return TEXT("{'key': '%s', 'unit': '%s', 'values': [%s], 'numbers': [%s]}", key, is_time ? "s" : "", texts,
+                is_number ? numbers : "");
+}
+
+void made_up_grid(int repeats, const char *first_key, const char *const *first, const char *second_key,
+                  const char *const *second) {
+    const char *cells = "";
+    for (const char *const *a = first; *a; a++)
+        for (const char *const *b = second; *b; b++)
+            cells = TEXT("%s%s{'values': ['%s', '%s']}", cells, *cells ? ", " : "", *a, *b);
+    made_up_study(repeats, TEXT("[%s, %s]", swept_key(first_key, first), swept_key(second_key, second)),
+                  TEXT("[%s]", cells));
+}
+
 void made_up_file(int run, const char *name, const char *text) {
     REQUIRE(g_mkdir_with_parents(TEXT("%s/runs/%d", scratch_folder(), run), 0777) == 0);
     scratch_file(TEXT("runs/%d/%s", run, name), text);
@@ -59,4 +80,25 @@ const char *report_notes(void) {
 
 const char *figure_path(const char *name) {
     return TEXT("%s/figures/%s", scratch_folder(), name);
+}
+
+void draw_report(void) {
+    const char *notes = report_notes();
+    CHECK_THAT(!*notes, "%s", notes);
+    REQUIRE(!*notes);
+}
+
+const char *notes_without_gnuplot(void) {
+    const char *path = TEXT("%s", g_getenv("PATH"));
+    g_setenv("PATH", scratch_folder(), TRUE);
+    const char *notes = report_notes();
+    g_setenv("PATH", path, TRUE);
+    return notes;
+}
+
+const char *run_case(const char *name, bool with_report) {
+    test_command run =
+        GOSSIPGRID("run", TEXT(SOURCE_DIR "/tests/cases/%s.yaml", name), "-o", ".", with_report ? NULL : "--no-report");
+    CHECK_THAT(run.status == 0 && !strstr(run.err, "not drawn"), "%s", run.err);
+    return run.out;
 }

@@ -1,6 +1,10 @@
 # Draws {{name}}.svg and {{name}}.pdf from {{name}}.csv. Edit it, then run in this folder:
 #     gnuplot {{name}}.gp
+# For one column of a page, this draws {{name}}.narrow.svg and {{name}}.narrow.pdf:
+#     gnuplot -e narrow=1 {{name}}.gp
 # gossipgrid keeps a file that you have changed.
+if (!exists('narrow')) { narrow = 0 }
+if (!exists('formats')) { formats = 'svg pdf' }
 set encoding utf8
 data = '{{name}}.csv'
 set datafile separator comma
@@ -22,14 +26,20 @@ set title noenhanced
 
 least(a, b) = a > b ? b : a
 most(a, b) = a < b ? b : a
+# The last of the data's rows from `first` up to `end`, for `every`, which refuses an empty range.
+last(first, end) = most(end - 1, first)
 # A column of the rows in which the column `group` is i.
 of(group, i, name) = column(group) == i ? column(name) : NaN
 # A column, with `instead` where runs did not get there.
 finite(name, instead) = strcol(name) eq 'inf' ? instead : column(name)
+# A round step that parts a length into about so many.
+power(length, parts) = 10.0**floor(log10(1.0 * length / parts))
+rounded_up(factor) = factor > 5 ? 10 : factor > 2 ? 5 : factor > 1 ? 2 : 1
+round_step(length, parts) = power(length, parts) * rounded_up(length / power(length, parts) / parts)
 
 # The size is in points.
-{{style}}
-do for [format in 'svg pdf'] {
+{{legend}}{{style}}
+do for [format in formats] {
     if (format eq 'svg') {
         set terminal svg size width, height font 'sans-serif,11' background 'white'
         set xtics offset 0, 0.3
@@ -39,7 +49,7 @@ do for [format in 'svg pdf'] {
         set xtics offset 0, 0
         set xlabel offset 0, 0
     }
-    set output '{{name}}.'.format
+    set output '{{name}}.'.(narrow ? 'narrow.' : '').format
     {{drawing}}
     unset output
 }

@@ -1,33 +1,39 @@
 panels = |names|
-columns = panels == 4 ? 4 : least(panels, 3)
+side = sides[narrow ? 2 : 1]
+columns = panels == 5 || panels == 6 ? least(3, int((narrow ? 340 : 760) / side)) : least(panels, int((narrow ? 340 : 760) / side))
 rows = (panels + columns - 1) / columns
-side = panels == 1 ? 440 : 190
-width = side * columns
-height = (side + 40) * rows
+heading = panels > 1 ? 40.0 : 26.0
+width = 1.0 * side * columns
+height = (side * half_height / half_width + heading) * rows
 unset key
 unset grid
 unset border
-set size ratio -1
-set xrange [-1.12:1.12]
-set yrange [-1.12:1.12]
-set margins 0, 0, 0, 3
-is_node(p) = column('panel') == p && strcol('agent') ne ''
-is_edge(p) = column('panel') == p && strcol('agent') eq ''
+set xrange [-half_width:half_width]
+set yrange [-half_height:half_height]
+# Panel p has the data's rows from starts[p] up to starts[p + 1]: first its edges, and from node_starts[p] its nodes.
 along(axis) = column('to_'.axis) - column(axis)
+# The names were placed for this size and font, so that none covers another.
+prefix = narrow ? 'narrow_' : ''
+place(name, instead) = strcol(prefix.name) eq '' ? instead : column(prefix.name)
+leader(axis) = place('leader_'.axis, column(axis)) - column(axis)
 # Draw
 unset tics
-set multiplot layout rows, columns
+set multiplot layout rows, columns margins 0, 1, 0, 1 - heading / height spacing 0, heading / height
 do for [p = 1:panels] {
-    set title (panels > 1 ? names[p]."\n" : '').sizes[p] font ',10' offset 0, -0.6
-    dot = least(1.3, side / 55.0 / sqrt(nodes[p]))
+    set label 1 (panels > 1 ? names[p] : '') at graph 0.5, 1 center offset 0, 1.7 font ',10' noenhanced
+    set label 2 sizes[p] at graph 0.5, 1 center offset 0, 0.6 font ',10'
+    radius = (narrow ? narrow_radii[p] : radii[p]) * 2.0 * half_width / side
     # An arrow stops short of its node.
-    reach(p) = directed[p] ? 1 - least(0.4, 14.0 * dot / side / sqrt(along('x')**2 + along('y')**2 + 1e-9)) : 1
-    if (directed[p]) { set style arrow 1 head filled size 0.05, 18 fixed } else { set style arrow 1 nohead }
-    set style arrow 1 lw 0.7 lc rgb '#9aa5ad'
-    plot data using (is_edge(p) ? column('x') : NaN):'y':(reach(p) * along('x')):(reach(p) * along('y')) \
-             with vectors arrowstyle 1, \
-         data using (is_node(p) ? column('x') : NaN):'y' with points ls 1 ps (with_labels ? dot / 2 : dot), \
-         data using (with_labels && panels == 1 && is_node(p) ? column('x') : NaN):'y' \
-             :(with_labels && is_node(1) ? labels[int(column('agent')) + 1] : '') with labels noenhanced font ',8' offset 0, 0.6
+    reach(p) = directed[p] ? 1 - least(0.4, 1.3 * radius / sqrt(along('x')**2 + along('y')**2 + 1e-9)) : 1
+    if (directed[p]) { set style arrow 1 head filled size 14.0 / side, 18 fixed } else { set style arrow 1 nohead }
+    set style arrow 1 lw 0.7 lc rgb '#a9b3ba'
+    first_node = node_starts[p]
+    last_node = starts[p + 1] - 1
+    plot for [k = 1:(first_node > starts[p])] data every ::starts[p]::last(starts[p], first_node) \
+             using 'x':'y':(reach(p) * along('x')):(reach(p) * along('y')) with vectors arrowstyle 1, \
+         data every ::first_node::last_node using 'x':'y':(leader('x')):(leader('y')) with vectors nohead lw 0.5 lc rgb colours[2], \
+         data every ::first_node::last_node using 'x':'y':(radius) with circles fc rgb colours[1] fs solid noborder, \
+         data every ::first_node::last_node using (place('name_x', 0)):(place('name_y', 0)) \
+             :(strcol(prefix.'name_x') eq '' ? '' : labels[int(column('name'))]) with labels noenhanced font ',9'
 }
 unset multiplot

@@ -1,0 +1,13 @@
+/* The verdicts of a whole study: who wins under which conditions, and where the winner changes. */
+#ifndef GG_REPORT_CONDITIONS_H
+#define GG_REPORT_CONDITIONS_H
+
+#include "report/ranking.h"
+
+/* The axis whose values compete, while the other axes set the conditions; -1 if no axis has two values. */
+int gg_competing_axis(const gg_archive *results);
+
+/* Sentences, with the main finding first. */
+GPtrArray *gg_verdicts_of(const gg_ranking *ranking);
+
+#endif

@@ -52,10 +52,11 @@ TEST(categories_become_one_hot_features) {
 }
 
 TEST(a_test_file_gets_the_features_of_its_training_file) {
-    gg_examples training, test;
+    gg_examples training = {0}, test;
     CHECK_CONTAINS(
         read_into(&training, "who,x,plan,y\n7,1,a,0\n7,3,b,1\n8,8,b,1\n", "client: who, missing: fill", NULL),
         "[1,1,0:0 3,0,1:1 8,0,1:1]");
+    REQUIRE(training.clients && training.names);
     CHECK(strcmp(training.clients[2], "8") == 0 && strcmp(training.names[2], "plan=b") == 0);
     CHECK_CONTAINS(read_into(&test, "y,plan,x\n1,b,?\n0,c,2\n", "missing: fill", &training), "[4,0,1:1 2,0,0:0]");
     CHECK_CONTAINS(read_into(&test, "y,x\n1,2\n", "", &training), "column \"plan\" is missing");

@@ -27,7 +27,7 @@ static const char *try_matrix(const char *text, gg_matrix *matrix) {
 
 /* The matrix's shape as "2 x 3", or the message. */
 static const char *shape_of(const char *text, gg_header header) {
-    gg_named_matrix named;
+    gg_named_matrix named = {0};
     const char *answer = try_table(text, header, &named);
     return strcmp(answer, "(accepted)") == 0 ? TEXT("%d x %d", named.matrix.rows, named.matrix.columns) : answer;
 }

@@ -116,8 +116,9 @@ TEST(edge_lists_come_in_many_forms) {
              "\"from\" \"to\"\n\"1\" 0 1\n\"2\" 1 2\n\"3\" 2 3\n", "# target source\n1 0\n2 1\n3 2\n",
              "# two columns\n0 1\n1 2\n2 3\n",
              "/* c */ strict graph \"my net\" { graph [rankdir=LR]; a -- b -- c; subgraph s { c -- {d} } }",
-             "{\"nodes\": [{\"name\": \"a\"}, {}, {}, {}], \"links\": [{\"source\": 0, \"target\": 1}, {\"source\": 1, "
-             "\"target\": 2}, {\"source\": 2, \"target\": 3}]}",
+             ("{\"nodes\": [{\"name\": \"a\"}, {}, {}, {}], \"links\": [{\"source\": 0, \"target\": 1}, {\"source\": "
+              "1, "
+              "\"target\": 2}, {\"source\": 2, \"target\": 3}]}"),
              ",1,,\n1,,1,\n,1,,1\n,,1,\n", "0,1,2,3\n0,1,0,0\n1,0,1,0\n0,1,0,1\n0,0,1,0\n",
              "V1,V2,V3,V4\n0,1,0,0\n1,0,1,0\n0,1,0,1\n0,0,1,0\n",
              "id,4,3,2,1\n1,0,0,1,0\n2,0,1,0,1\n3,1,0,1,0\n4,0,1,0,0\n");

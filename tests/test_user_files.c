@@ -1,12 +1,12 @@
 /* The scenarios in tests/files: inputs as other programs save them, each with the answer that its author means. */
 #include "support/graphs.h"
 
-#define FOLDER SOURCE_DIR "/tests/files"
+static const char FOLDER[] = SOURCE_DIR "/tests/files";
 
 /* The scenario's text, with the files of the folder linked into the scratch folder. */
 static const char *scenario(const char *name) {
     REQUIRE(COMMAND("sh", "-c", "ln -sf \"$0\"/* .", FOLDER).status == 0);
-    return file_text(TEXT(FOLDER "/%s.yaml", name));
+    return file_text(TEXT("%s/%s.yaml", FOLDER, name));
 }
 
 static void check_optimum(const char *text, const char *change, int size, const double *expected) {
@@ -81,7 +81,7 @@ TEST(the_header_of_numpy_names_the_label) {
 }
 
 TEST(json_may_escape_a_character_as_two_halves) {
-    const test_command check = GOSSIPGRID("check", FOLDER "/08.json", "--json");
+    const test_command check = GOSSIPGRID("check", TEXT("%s/08.json", FOLDER), "--json");
     REQUIRE(check.status == 0);
     CHECK_CONTAINS(check.out, "a\U0001F680");
 }

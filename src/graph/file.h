@@ -78,6 +78,6 @@ bool gg_graph_file_read_matrix(gg_graph_file *file, gg_table *table);
 /* Whether the header has names such as from and to. */
 bool gg_table_names_ends(const gg_table *table);
 /* GG_GRAPH_EDGES or GG_GRAPH_MATRIX, or GG_GRAPH_AUTO for a table that could be either. */
-gg_graph_format gg_table_graph_format(const gg_table *table);
+gg_graph_format gg_table_graph_format(const gg_table *given);
 
 #endif

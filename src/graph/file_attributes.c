@@ -235,8 +235,11 @@ static const char *check_range(gg_meaning meaning, double value) {
 
 static double fail_value(gg_graph_file *file, gg_attribute *attribute, const char *text, const char *expected,
                          int line) {
-    static const char *const advice[] = {
-        [TIME] = "ms}, or set topology.unit", [LENGTH] = "km}, or ms if it is a latency", [RATE] = "bps}, or Mbps"};
+    static const char *const advice[NO_UNIT + 1] = {[TIME] = "ms}, or set topology.unit",
+                                                    [LENGTH] = "km}, or ms if it is a latency",
+                                                    [RATE] = "bps}, or Mbps",
+                                                    [SHARE] = "percent}",
+                                                    [NO_UNIT] = "ignore}"};
     if (attribute->fault)
         return GG_FAULTY;
     gg_error error = {0};

@@ -1,4 +1,4 @@
-#include "sim/plan.h"
+#include "model/model.h"
 #include "support/studies.h"
 
 static const char BASE[] = "{topology: {kind: grid, agents: 6}, stop: {distance: 1e-8}, problem: {states: 2,"
@@ -17,10 +17,10 @@ TEST(survivors_reach_their_own_optimum) {
     /* The optimum depends on the mean scales alone: give all six agents the survivors' means. */
     const double *theirs = MODEL_OF(BASE, "problem.cost_scales=[[0.98, 0.98], [0.98, 0.98], [0.98, 0.98], [0.98, 0.98],"
                                           " [0.98, 0.98], [0.98, 0.98]]")
-                               ->optimum;
+                               ->optimum.point;
     double apart = 0;
     for (int k = 0; k < 8; k++)
-        apart += fabs(theirs[k] - MODEL_OF(BASE)->optimum[k]);
+        apart += fabs(theirs[k] - MODEL_OF(BASE)->optimum.point[k]);
     CHECK(apart > 0.01);
     for (size_t s = 0; s < G_N_ELEMENTS(schedules); s++) {
         test_run run = RUN_OF(BASE, schedules[s], "faults=[{agent: 0, from: 0.3s}]", "network.loss=0.1");
@@ -38,7 +38,7 @@ TEST(all_reach_the_full_optimum_after_a_restart_or_a_healed_partition) {
     for (size_t s = 0; s < G_N_ELEMENTS(schedules); s++)
         for (size_t f = 0; f < G_N_ELEMENTS(faults); f++) {
             test_run run = RUN_OF(BASE, schedules[s], TEXT("faults=[%s]", faults[f]));
-            check_reaches(run, MODEL_OF(BASE)->optimum, 0);
+            check_reaches(run, MODEL_OF(BASE)->optimum.point, 0);
             const char *events = run_file(run, "events.csv");
             CHECK(fact(run.facts, "time_s") > 5);
             CHECK_THAT(occurrences(events, "suspect") == occurrences(events, "rejoin"), "%s", events);

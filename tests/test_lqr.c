@@ -1,8 +1,8 @@
 /* Mean-field LQR against plain arithmetic and published solutions. */
 #include <stdlib.h>
 
+#include "model/model.h"
 #include "problems/lqr/lqr.h"
-#include "sim/plan.h"
 #include "support/support.h"
 
 static const char CASE[] = SOURCE_DIR "/tests/cases/mf-dpgm.yaml";
@@ -59,7 +59,7 @@ static double full_cost(const gg_lqr_system *s, const double *x, double q, doubl
 static double *near_optimum(const gg_model *model) {
     double *x = NEW(double, model->problem.size);
     for (int k = 0; k < model->problem.size; k++)
-        x[k] = model->optimum[k] + 0.2 * sin(k + 1) / model->problem.size;
+        x[k] = model->optimum.point[k] + 0.2 * sin(k + 1) / model->problem.size;
     return x;
 }
 
@@ -72,8 +72,8 @@ TEST(cost_equals_that_of_the_full_system) {
         r += system->scales[2 * i + 1] / 7;
     }
     const double *x = near_optimum(model);
-    CHECK_NEAR(model->optimal_cost, full_cost(system, model->optimum, q, r), 1e-12);
-    CHECK_NEAR(model->optimal_cost + gg_lqr_gap(model->problem.data, 0, x), full_cost(system, x, q, r), 1e-12);
+    CHECK_NEAR(model->optimum.cost, full_cost(system, model->optimum.point, q, r), 1e-12);
+    CHECK_NEAR(model->optimum.cost + gg_lqr_gap(model->problem.data, 0, x), full_cost(system, x, q, r), 1e-12);
     CHECK(gg_lqr_gap(model->problem.data, 0, x) > 1e-3);
 }
 
@@ -143,8 +143,8 @@ TEST(scalar_riccati_equation_has_its_closed_form) {
     /* P = 1 + 4 g P - 4 g^2 P^2 / (1 + g P), so g P^2 + (1 - 5 g) P - 1 = 0. */
     const double g = 0.9, P = (5 * g - 1 + sqrt(pow(1 - 5 * g, 2) + 4 * g)) / (2 * g);
     gg_model *model = MODEL_OF(SCALAR);
-    CHECK_NEAR(model->optimum[0], -2 * g * P / (1 + g * P), 1e-14);
-    CHECK_NEAR(model->optimal_cost, P * (1 + g / (1 - g)), 1e-14);
+    CHECK_NEAR(model->optimum.point[0], -2 * g * P / (1 + g * P), 1e-14);
+    CHECK_NEAR(model->optimum.cost, P * (1 + g / (1 - g)), 1e-14);
 }
 
 TEST(unstable_plant_starts_from_a_stabilising_policy) {

@@ -1,4 +1,4 @@
-#include "sim/plan.h"
+#include "model/model.h"
 #include "support/support.h"
 
 static const char CASE[] = SOURCE_DIR "/tests/cases/mf-dpgm.yaml";

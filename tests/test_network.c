@@ -1,5 +1,5 @@
 /* Times, schedules and loss, against formulas that can be worked by hand. */
-#include "sim/plan.h"
+#include "model/model.h"
 #include "support/support.h"
 
 /* A message of 1000 bytes takes 8 ms at this bandwidth. */

@@ -1,6 +1,6 @@
 /* SimGrid's platform and deployment files, in and out. */
 #include "base/output.h"
-#include "sim/plan.h"
+#include "model/model.h"
 #include "support/studies.h"
 
 static const char *xml(const char *name, const char *body) {
@@ -28,7 +28,7 @@ static void check_against_mailboxes(const char *scenario) {
     gg_error error = {0};
     g_autoptr(gg_output) files = gg_output_new();
     gg_model *model = MODEL_OF(scenario, "stop={error: none, rounds: 30}");
-    CHECK_THAT(gg_model_export(model, files, &error), "%s", error.message);
+    CHECK_THAT(gg_network_export(&model->network, files, &error), "%s", error.message);
     for (guint i = 0; i < files->files->len; i++) {
         const gg_output_file *file = files->files->pdata[i];
         scratch_file(file->name, file->text->str);

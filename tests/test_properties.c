@@ -1,6 +1,6 @@
 /* What must hold for every valid scenario, tried on seeded random ones. */
 #include "algorithms/registry.h"
-#include "sim/state.h"
+#include "engine/members.h"
 #include "support/studies.h"
 
 /* A witness: it sends the time, and ends the run as diverged if a message is used sooner than it could have arrived,
@@ -17,17 +17,17 @@ static bool witness_setup(gg_setup *setup, void *settings, const gg_team *team, 
 }
 
 static void witness_write(gg_agent *agent, int slot, double *message) {
-    message[0] = gg_now(((gg_peer *)agent)->sim);
+    message[0] = gg_context_now_s(gg_member_of(agent)->context);
     message[1] = agent->id;
     message[2] = agent->out[slot];
 }
 
 static void witness_receive(gg_agent *agent, int slot, const double *message) {
-    const gg_peer *peer = (gg_peer *)agent;
-    const double earliest_s = message[0] + peer->sim->network->latency_s[agent->first_arc + slot];
-    if (gg_now(peer->sim) < earliest_s - 1e-8 || message[0] <= agent->in_state[slot] || message[1] != agent->in[slot] ||
-        message[2] != agent->id || peer->phase == GG_DOWN)
-        gg_sim_stop(peer->sim, GG_DIVERGED, NULL);
+    gg_context *context = gg_member_of(agent)->context;
+    const double earliest_s = message[0] + context->model->network.latency_s[agent->first_arc + slot];
+    if (gg_context_now_s(context) < earliest_s - 1e-8 || message[0] <= agent->in_state[slot] ||
+        message[1] != agent->in[slot] || message[2] != agent->id || !context->is_up[agent->id])
+        gg_ending_stop(&context->ending, GG_DIVERGED, NULL);
     agent->in_state[slot] = message[0];
 }
 

@@ -1,7 +1,7 @@
 /* Sampled gradients: their mean and their spread. */
+#include "model/model.h"
 #include "problems/lqr/reinforce.h"
 #include "scenario/yaml.h"
-#include "sim/plan.h"
 #include "support/support.h"
 
 extern const gg_problem_kind gg_problem_mf_lqr, gg_problem_hvac;

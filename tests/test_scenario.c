@@ -3,7 +3,7 @@
 
 #include "base/output.h"
 #include "base/units.h"
-#include "sim/plan.h"
+#include "model/model.h"
 #include "support/support.h"
 
 static double quantity(const char *text, gg_key_type type) {
@@ -64,7 +64,7 @@ TEST(files_as_people_save_them_read_alike) {
     };
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
         const gg_network *network = &MODEL_OF(texts[i])->network;
-        CHECK(network->latency_s[0] == 0.05 && !network->has_loss);
+        CHECK(network->latency_s[0] == 0.05 && !network->channel.has_loss);
     }
 }
 
@@ -95,9 +95,9 @@ TEST(overrides_reach_into_lists) {
 
 TEST(a_pinned_problem_keeps_its_optimum) {
     const char *pinned = "problem: {seed: 7}";
-    CHECK(MODEL_OF(pinned, "seed=1")->optimal_cost == MODEL_OF(pinned, "seed=2")->optimal_cost);
-    CHECK(MODEL_OF(pinned)->optimal_cost == MODEL_OF("{seed: 7, network: {loss: 0.1}}")->optimal_cost);
-    CHECK(MODEL_OF(pinned)->optimal_cost != MODEL_OF("")->optimal_cost);
+    CHECK(MODEL_OF(pinned, "seed=1")->optimum.cost == MODEL_OF(pinned, "seed=2")->optimum.cost);
+    CHECK(MODEL_OF(pinned)->optimum.cost == MODEL_OF("{seed: 7, network: {loss: 0.1}}")->optimum.cost);
+    CHECK(MODEL_OF(pinned)->optimum.cost != MODEL_OF("")->optimum.cost);
 }
 
 TEST(csv_keeps_text_as_text_and_numbers_exact) {

@@ -1,6 +1,7 @@
 /* An algorithm is one agent's state machine. It sees no clock, no network and no other agent.
  *
- * A round is: compute; write to each recipient; wait as the schedule says; receive what has arrived; finish. */
+ * A step is: compute; write to each recipient; wait as the schedule says; receive what has arrived. A round is one step
+ * and then `finish`, unless the algorithm plans its own steps: see gg_step_plan. */
 #ifndef GOSSIPGRID_ALGORITHM_H
 #define GOSSIPGRID_ALGORITHM_H
 
@@ -57,15 +58,39 @@ GG_API gg_spectrum gg_team_spectrum(const gg_team *team);
 /* pi with pi W = pi, for W restricted to the agents that are `up` (NULL for all) and renormalised. */
 GG_API void gg_team_stationary(const gg_team *team, const bool *up, double *pi);
 
-/* What `setup` asks the simulator for. All counts are of doubles. */
+/* What `setup` asks the simulator for. Sizes count doubles. */
 typedef struct gg_layout {
     int message;       /* in a message; preset to the problem's size */
     int state;         /* per agent */
     int state_per_in;  /* per sender of an agent */
     int state_per_out; /* per recipient of an agent */
     int gradients;     /* evaluated per round, which multiplies the compute time; preset to 1 */
-    bool diminishing;  /* steps shrink, so a noisy plateau is not a stall */
+    bool diminishing;  /* step sizes shrink, so a noisy plateau is not a stall */
+    int steps;         /* the most that a round has; preset to 1 */
 } gg_layout;
+
+typedef enum gg_wait {
+    GG_WAIT_ALL,     /* for this step's message from every sender in `await`, as far as the schedule waits at all */
+    GG_WAIT_REPLIES, /* likewise, for a reply from every recipient in `send` */
+    GG_WAIT_ANY,     /* for one message from anyone, whatever the schedule */
+    GG_WAIT_NONE
+} gg_wait;
+
+/* What one step costs, sends and waits for. It is preset to the simple case, and `plan_step` changes what differs.
+ * `compute` may still change the fields below `waits_first`. */
+typedef struct gg_step_plan {
+    double gradients; /* compute times that it takes; preset to the layout's in a round's first step, and then to 0 */
+    bool waits_first; /* it waits, receives and finishes before it computes and sends, as a server does */
+
+    double bytes; /* of each message on the wire; preset to the size of the layout's whole message */
+    /* A recipient that is left out learns so after the link's latency, and stops waiting. That costs no bytes. Preset
+     * to true; clear it where those left out do not wait. */
+    bool notifies;
+    bool answers; /* each message belongs to the latest step heard from its recipient, and not to the sender's own */
+    gg_wait wait;
+    double patience; /* multiplies the timeout; preset to 1 */
+    bool ends_round; /* preset to true in the last of the layout's steps */
+} gg_step_plan;
 
 /* For loops without a remainder: x and messages have room for gg_padded(their size) numbers, and GG_PADDING more may
  * be read past the end of x and of the neighbours' state. */
@@ -93,11 +118,17 @@ typedef struct gg_agent {
     const bool *alive;    /* per sender: not judged dead */
     const bool *expected; /* per sender: its arc is part of this round's graph */
     const bool *fresh;    /* per sender: heard since the last `compute` */
-    bool *send; /* per recipient: gets this round's message. `compute` may clear entries, and never sets one */
+    bool *send; /* per recipient: gets this step's message. `plan_step` and `compute` may clear entries, not set them */
 
     /* This round's mixing weights, with GG_NEEDS_MIXING. */
     double self_weight;
     const double *in_weights;
+
+    const gg_team *team;
+    void *memory;       /* zeroed, of the algorithm's `memory_size`: for counters and other state with a type */
+    int step;           /* within the round, from 0 */
+    gg_step_plan *plan; /* of this step */
+    bool *await;        /* per sender: this step waits for it. It may be cleared as `send` may */
 } gg_agent;
 
 /* The gradient of the agent's own cost. Where it does not exist the run ends as diverged, and the result is zero. */
@@ -107,8 +138,13 @@ GG_API bool gg_agent_feasible(gg_agent *agent, const double *x);
 GG_API gg_random gg_agent_random(const gg_agent *agent);
 /* With GG_COMPRESSES: replaces `size` numbers by what the scenario's compression would deliver. */
 GG_API void gg_agent_compress(gg_agent *agent, double *vector);
-/* With GG_REPLIES, from `receive`: has `write` answer the sender at once. */
+/* From `receive`: has `write` answer the sender at once. */
 GG_API void gg_agent_reply(gg_agent *agent, int slot);
+/* From `receive`: the step of its round in which the sender wrote the message. It can differ from the agent's own
+ * where messages come late. */
+GG_API int gg_agent_sender_step(const gg_agent *agent);
+/* Ends the run as failed, with this cause. Return from the callback afterwards. */
+GG_API void gg_agent_fail(gg_agent *agent, const char *format, ...) GG_PRINTF(2);
 
 /* What an algorithm needs; a scenario that lacks it is refused with the reason. */
 enum {
@@ -123,12 +159,13 @@ enum {
 /* How it behaves. */
 enum {
     GG_EVERY_MESSAGE = 1 << 0, /* receives even a message that a newer one overtook */
-    GG_REPLIES = 1 << 1,       /* receives on arrival, mid-round too; a synchronous round waits for the replies */
-    GG_SERVER = 1 << 2,        /* the graph is a star around an extra node, which waits first and then computes */
+    GG_REPLIES = 1 << 1,       /* receives on arrival, mid-round too; its steps are preset to wait for replies */
+    GG_SERVER = 1 << 2,        /* the graph is a star around an extra node, whose steps are preset to wait first */
     GG_COMPRESSES = 1 << 3,    /* calls gg_agent_compress itself */
     /* Its theory covers these. Without the flag such a network runs, with a note. */
     GG_COVERS_LOSS = 1 << 4,
-    GG_COVERS_ASYNCHRONY = 1 << 5
+    GG_COVERS_ASYNCHRONY = 1 << 5,
+    GG_SAME_MESSAGE = 1 << 6 /* `write` gives every recipient of a step the same, so it is called once */
 };
 
 /* All agents at one moment, for an algorithm's own measure. */
@@ -148,8 +185,8 @@ typedef struct gg_algorithm {
 
     /* `compute` is required, and the rest is optional. */
 
-    /* Checks the settings and stores beside them whatever the agents will share. It may be called again, on
-     * the settings as given, when the delays are better known; the layout must then stay the same. */
+    /* Checks the settings and stores beside them whatever the agents will share. It may be called several times, each
+     * on the settings as given, since the delays in `team` depend on the layout. The layout must stay the same. */
     bool (*setup)(gg_setup *setup, void *settings, const gg_team *team, gg_layout *layout);
     /* Before the first round, and after a blank restart. */
     void (*start)(gg_agent *agent);
@@ -171,6 +208,10 @@ typedef struct gg_algorithm {
     void (*describe)(const void *settings, const gg_team *team, gg_output *output);
     /* What to change when a run diverges. */
     const char *divergence_advice;
+
+    /* Before each step. Without it a round is one step, as preset. */
+    void (*plan_step)(gg_agent *agent, gg_step_plan *plan);
+    size_t memory_size; /* of each agent's `memory`, in bytes */
 } gg_algorithm;
 
 GG_END_C

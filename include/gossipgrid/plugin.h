@@ -11,7 +11,7 @@
 #include "gossipgrid/problem.h"
 
 /* Rises with every change to the layout or the meaning of what these headers declare. */
-#define GG_PLUGIN_INTERFACE 1
+#define GG_PLUGIN_INTERFACE 2
 #define GG_PLUGIN_MAX_MEMBERS 32
 
 GG_BEGIN_C

@@ -4,7 +4,7 @@
 #include "api/results.h"
 #include "api/scenario.h"
 #include "base/error.h"
-#include "sim/simulate.h"
+#include "run/simulate.h"
 #include "study/findings.h"
 #include "study/worker.h"
 
@@ -14,7 +14,7 @@ struct gg_attachment {
     gg_hooks hooks;
     gg_error error; /* the model keeps its address */
     gg_model *model;
-    gg_sim *sim;
+    gg_simulation *simulation;
     const char *network_model;
 };
 
@@ -64,14 +64,13 @@ static bool start(gg_attachment *attachment, const gg_scenario *original) {
     const gg_node *tree = NULL;
     if (!plan || !gg_plan_has_run(plan, options->run, error))
         return false;
-    attachment->model = gg_plan_build(plan, plan->root, options->run, true, scenario->arena, &tree, error);
+    const gg_engine_choice engine = {GG_ENGINE_CALLERS, options->hosts, options->host_count};
+    attachment->model = gg_plan_build(plan, plan->root, options->run, &engine, scenario->arena, &tree, error);
     if (!attachment->model)
         return false;
     attachment->hooks = (gg_hooks){options->on_sample ? on_sample : NULL, &attachment->options, NULL};
-    attachment->sim = gg_sim_attach(attachment->model, options->hosts, options->host_count, &attachment->hooks, error);
-    if (!attachment->sim)
-        return false;
-    attachment->network_model = gg_arena_printf(scenario->arena, "%s", gg_sim_network_model());
+    attachment->simulation = gg_simulation_attach(attachment->model, &attachment->hooks);
+    attachment->network_model = gg_arena_printf(scenario->arena, "%s", gg_simulation_network_model());
     if (options->on_note)
         tell_notes(attachment, plan, tree);
     return true;
@@ -97,14 +96,14 @@ const char *gg_attachment_network_model(const gg_attachment *attachment) {
 }
 
 bool gg_attachment_ended(const gg_attachment *attachment) {
-    return !attachment || gg_sim_ended(attachment->sim);
+    return !attachment || gg_simulation_has_ended(attachment->simulation);
 }
 
 gg_results *gg_detach(gg_attachment *attachment) {
     if (!attachment)
         return NULL;
     g_autoptr(gg_output) output = gg_output_new();
-    gg_sim_finish(attachment->sim, output);
+    gg_simulation_finish(attachment->simulation, output);
     gg_output_text(output, "network_model", attachment->network_model);
     gg_result_complete(output, 0, gg_model_seed(attachment->model));
     gg_store *store = gg_store_new(gg_manifest_new(json_pack("{si si s[{}]}", "runs", 1, "repeats", 1, "cells")));

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/limits.h"
+#include "network/simgrid_options.h"
 #include "scenario/yaml.h"
 #include "study/simgrid.h"
 

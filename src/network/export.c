@@ -1,141 +1,133 @@
 /* A network as the XML files of stock SimGrid. */
-#include "base/error.h"
+#include "network/export.h"
+
 #include "base/file.h"
 #include "base/limits.h"
 #include "base/node.h"
 #include "base/units.h"
-#include "network/network.h"
+#include "network/kind.h"
+#include "network/platform_file.h"
+#include "network/simgrid_options.h"
 
-static const char HEADER[] = "<?xml version=\"1.0\"?>\n"
-                             "<!DOCTYPE platform SYSTEM \"https://simgrid.org/simgrid.dtd\">\n"
-                             "<platform version=\"4.1\">\n";
-
-/* Appends with the arguments escaped as XML. */
-#define XML(text, ...)                                                \
-    do {                                                              \
-        g_autofree char *line = g_markup_printf_escaped(__VA_ARGS__); \
-        g_string_append(text, line);                                  \
-    } while (0)
+#define PROLOGUE "<?xml version=\"1.0\"?>\n<!DOCTYPE platform SYSTEM \"https://simgrid.org/simgrid.dtd\">\n"
+#define OPENING PROLOGUE "<platform version=\"4.1\">\n"
 
 static void write_setting(void *text, const char *name, const char *value) {
-    XML(text, "    <prop id=\"%s\" value=\"%s\"/>\n", name, value);
+    GG_XML_APPEND(text, "    <prop id=\"%s\" value=\"%s\"/>\n", name, value);
 }
 
 /* The settings that give our times, which stock SimGrid then takes from the file. */
 static void write_config(const gg_network *network, GString *text) {
     g_string_append(text, "  <config>\n");
-    gg_network_visit_settings(network, write_setting, text);
+    gg_simgrid_options_visit(network, write_setting, text);
     /* The lazy solver can overfill a link that is not the first of a route: see gg_flow_reshare. */
-    if (!network->predictable && !gg_node_get(network->simgrid_options, "network/optim"))
+    if (!gg_network_is_predictable(network) && !gg_node_get(network->simgrid_options, "network/optim"))
         write_setting(text, "network/optim", "Full");
     g_string_append(text, "  </config>\n");
 }
 
-static void write_link(GString *text, const char *name, int node, int other, double bandwidth, double latency_s) {
-    g_string_append_printf(text, "    <link id=\"%s-%d", name, node);
-    if (other >= 0)
-        g_string_append_printf(text, "-%d", other);
-    g_string_append_printf(text, "\" bandwidth=\"%sBps\" latency=\"%ss\"/>\n", gg_number_text(bandwidth).text,
-                           gg_number_text(latency_s).text);
+void gg_export_open_zone(const gg_network *network, const char *routing, GString *text) {
+    const gg_links *links = &network->links;
+    g_string_append(text, OPENING);
+    write_config(network, text);
+    GG_XML_APPEND(text, "  <zone id=\"gossipgrid\" routing=\"%s\">\n", routing);
+    for (int i = 0; i < network->topology->graph.nodes; i++)
+        GG_XML_APPEND(text, "    <host id=\"%s\" speed=\"1Gf\"/>\n", network->hosts[i].name);
+    for (int link = 0; link < links->count; link++) {
+        g_autofree char *name = gg_network_link_name(network, link);
+        GG_XML_APPEND(text, "    <link id=\"%s\" bandwidth=\"%sBps\" latency=\"%ss\"/>\n", name,
+                      gg_number_text(links->bandwidth[link]).text, gg_number_text(links->latency_s[link]).text);
+    }
 }
 
-/* Full routing would take memory for every pair of hosts. A cluster zone has a route per host, and Dijkstra's a route
- * per arc, where the direct one is the shortest. */
-static void write_zone(const gg_network *network, GString *text) {
-    const gg_graph *graph = &network->topology->graph;
-    const bool links = network->kind == GG_LINKS;
-    g_string_append_printf(text, "  <zone id=\"gossipgrid\" routing=\"%s\">\n",
-                           !links                ? "Cluster"
-                           : graph->nodes > 2000 ? "DijkstraCache"
-                                                 : "Full");
-    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
-    for (int i = 0; i < graph->nodes; i++) {
-        g_ptr_array_add(names, gg_network_host_name(network, i));
-        XML(text, "    <host id=\"%s\" speed=\"1Gf\"/>\n", (char *)names->pdata[i]);
-    }
-    for (int i = 0; i < graph->nodes; i++) {
-        for (int arc = graph->in_start[i]; links && arc < graph->in_start[i + 1]; arc++)
-            write_link(text, "link", graph->in_from[arc], i, network->bandwidth[arc], network->link_latency_s[arc]);
-        if (!links) {
-            write_link(text, "up", i, -1, network->uplink[i], network->link_latency_s[i]);
-            write_link(text, "down", i, -1, network->downlink[i], network->link_latency_s[i]);
-        }
-    }
-    for (int i = 0; i < graph->nodes; i++) {
-        for (int arc = graph->in_start[i]; links && arc < graph->in_start[i + 1]; arc++)
-            XML(text, "    <route src=\"%s\" dst=\"%s\" symmetrical=\"NO\"><link_ctn id=\"link-%d-%d\"/></route>\n",
-                (char *)names->pdata[graph->in_from[arc]], (char *)names->pdata[i], graph->in_from[arc], i);
-        if (!links)
-            XML(text, "    <host_link id=\"%s\" up=\"up-%d\" down=\"down-%d\"/>\n", (char *)names->pdata[i], i, i);
-    }
+void gg_export_close_zone(GString *text) {
     g_string_append(text, "  </zone>\n</platform>\n");
 }
 
-/* A copy of the user's platform with our settings added. Its profiles go beside it, under names of ours. */
-static bool copy_platform(const gg_network *network, GString *text, gg_output *output, gg_error *error) {
-    g_autofree char *original = gg_file_read(network->platform_path, GG_MAX_FILE_BYTES, NULL, error);
-    g_autofree char *folder = g_path_get_dirname(network->platform_path);
-    g_autoptr(GRegex) opening =
-        g_regex_new("<!--.*?-->(*SKIP)(*FAIL)|<platform\\b[^>]*>\\s*?\\n?", G_REGEX_DOTALL | G_REGEX_RAW, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    int end = 0;
-    if (!original || !g_regex_match(opening, original, 0, &match) || !g_match_info_fetch_pos(match, 0, NULL, &end))
-        return gg_fail_in(error, network->platform_path, 0, 0, "has no <platform> element");
-    g_string_append_len(text, original, end);
-    write_config(network, text);
-    g_string_append(text, original + end);
-    for (guint i = 0; i < network->platform.profiles->len; i++) {
-        const char *name = network->platform.profiles->pdata[i];
-        g_autofree char *path = g_canonicalize_filename(name, folder);
-        g_autofree char *profile = gg_file_read(path, GG_MAX_FILE_BYTES, NULL, error);
-        g_autofree char *copy = g_strdup_printf("profile-%u.txt", i);
+static char *name_of_copy(guint profile) {
+    return g_strdup_printf("profile-%u.txt", profile);
+}
+
+static bool copy_profiles(const gg_platform *platform, gg_output *output, gg_error *error) {
+    g_autofree char *folder = g_path_get_dirname(platform->path);
+    for (guint i = 0; i < platform->profiles->len; i++) {
+        g_autofree char *path = g_canonicalize_filename(platform->profiles->pdata[i], folder);
+        g_autofree char *profile = gg_file_read(path, GG_MAX_FILE_BYTES, NULL, error), *name = name_of_copy(i);
         if (!profile)
             return false;
-        g_string_append(gg_output_open(output, copy), profile);
-        g_autofree char *escaped = g_regex_escape_string(name, -1);
-        g_autofree char *pattern = g_strdup_printf("file\\s*=\\s*([\"'])%s\\1", escaped);
-        g_autofree char *replacement = g_strdup_printf("file=\"%s\"", copy);
-        g_autoptr(GRegex) mention = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
-        g_autofree char *renamed = g_regex_replace_literal(mention, text->str, -1, 0, replacement, 0, NULL);
-        g_string_assign(text, renamed);
+        g_string_append(gg_output_open(output, name), profile);
     }
     return true;
 }
 
+/* Makes the element and all within it name the copies of their profiles. */
+static void rename_profiles(const gg_platform *platform, xmlNode *element) {
+    for (const xmlAttr *attribute = element->properties; attribute; attribute = attribute->next) {
+        const char *name = (const char *)attribute->name, *value = gg_xml_attribute(element, name);
+        guint profile;
+        if (value && gg_platform_names_profile(name) &&
+            g_ptr_array_find_with_equal_func(platform->profiles, value, g_str_equal, &profile)) {
+            g_autofree char *copy = name_of_copy(profile);
+            xmlSetProp(element, attribute->name, BAD_CAST copy);
+        }
+    }
+    for (xmlNode *child = xmlFirstElementChild(element); child; child = xmlNextElementSibling(child))
+        rename_profiles(platform, child);
+}
+
+static void write_node(xmlNode *node, GString *text) {
+    xmlOutputBuffer *buffer = xmlAllocOutputBuffer(NULL);
+    xmlNodeDumpOutput(buffer, node->doc, node, 0, 0, "UTF-8");
+    g_string_append_len(text, (const char *)xmlOutputBufferGetContent(buffer), (gssize)xmlOutputBufferGetSize(buffer));
+    xmlOutputBufferClose(buffer);
+}
+
+bool gg_export_platform_copy(const gg_network *network, GString *text, gg_output *output, gg_error *error) {
+    g_autoptr(gg_arena) arena = gg_arena_new();
+    xmlNode *root = gg_xml_read(arena, network->platform->path, NULL, error);
+    if (!root)
+        return false;
+    rename_profiles(network->platform, root);
+    if (!root->doc->encoding) /* or libxml2 would write a host's accented letters as numbers, which SimGrid misreads */
+        root->doc->encoding = xmlStrdup(BAD_CAST "UTF-8");
+    GG_XML_APPEND(text, PROLOGUE "<platform version=\"%s\">\n", gg_xml_attribute(root, "version") ?: "4.1");
+    write_config(network, text);
+    for (xmlNode *child = root->children; child; child = child->next)
+        write_node(child, text);
+    g_string_append(text, "</platform>\n");
+    return copy_profiles(network->platform, output, error);
+}
+
 static void write_deployment(const gg_network *network, GString *text) {
     const int nodes = network->topology->graph.nodes;
-    g_string_append(text, HEADER);
+    g_string_append(text, OPENING);
     for (int i = 0; i < nodes; i++) {
-        g_autofree char *host =
-            network->kind == GG_PLATFORM ? g_strdup(gg_host_name(network->hosts[i])) : gg_network_host_name(network, i);
+        const char *host = network->hosts[i].name;
         if (network->has_server && i == nodes - 1)
-            XML(text, "  <actor host=\"%s\" function=\"server\"/>\n", host);
+            GG_XML_APPEND(text, "  <actor host=\"%s\" function=\"server\"/>\n", host);
         else
-            XML(text, "  <actor host=\"%s\" function=\"agent\"><argument value=\"%d\"/></actor>\n", host, i);
+            GG_XML_APPEND(text, "  <actor host=\"%s\" function=\"agent\"><argument value=\"%d\"/></actor>\n", host, i);
     }
     g_string_append(text, "</platform>\n");
 }
 
+/* An edge has a bandwidth of its own only on dedicated links. */
 static void write_topology(const gg_network *network, GString *text) {
     const gg_topology *topology = network->topology;
     g_autofree double *latency_s = g_new(double, 2 * (size_t)topology->edges + 1);
-    double *bandwidth = latency_s + topology->edges;
+    double *bandwidth = network->is_dedicated ? latency_s + topology->edges : NULL;
     for (int edge = 0; edge < topology->edges; edge++) {
-        int arc = gg_graph_arc(&topology->graph, topology->from[edge], topology->to[edge]);
-        latency_s[edge] = network->latency_s[arc];
-        bandwidth[edge] = network->kind == GG_LINKS ? network->bandwidth[arc] : 0;
+        const int arc = gg_graph_arc(&topology->graph, topology->from[edge], topology->to[edge]);
+        latency_s[edge] = network->route_latency_s[arc];
+        if (bandwidth)
+            bandwidth[edge] = network->links.bandwidth[arc];
     }
-    gg_topology_graphml(topology, latency_s, network->kind == GG_LINKS ? bandwidth : NULL, text);
+    gg_topology_graphml(topology, latency_s, bandwidth, text);
 }
 
 bool gg_network_export(const gg_network *network, gg_output *output, gg_error *error) {
     GString *platform = gg_output_open(output, "platform.xml");
     write_deployment(network, gg_output_open(output, "deployment.xml"));
     write_topology(network, gg_output_open(output, "topology.graphml"));
-    if (network->kind == GG_PLATFORM)
-        return copy_platform(network, platform, output, error);
-    g_string_append(platform, HEADER);
-    write_config(network, platform);
-    write_zone(network, platform);
-    return true;
+    return network->kind->export_platform(network, platform, output, error);
 }

@@ -1,110 +1,129 @@
-/* The `network` section: what carries the messages of a topology's arcs, and how well. */
+/* The `network` section as plain data: the host of each node, the links, and the route of each arc. Once a model is
+ * built all of it can be read, without a SimGrid engine. */
 #ifndef GG_NETWORK_NETWORK_H
 #define GG_NETWORK_NETWORK_H
 
 #include "base/output.h"
-#include "network/engine.h"
-#include "network/spread.h"
+#include "network/channel.h"
 
 #define GG_REFERENCE_SPEED 1e9 /* flop/s of the host for which compute.time is given */
 
 #define GG_UNKNOWN_ABSENCE_S 1e6 /* how long a host may be off where no profile tells */
 
-typedef enum { GG_LINKS, GG_ACCESS, GG_PLATFORM } gg_network_kind;
+typedef struct gg_network_kind gg_network_kind;
 
-/* A Gilbert-Elliott channel: each transmission is lost with the probability of the state, which then changes. */
-typedef struct gg_bursts {
-    double length; /* mean transmissions in the bad state; infinite for independent loss */
-    double bad_loss, good_loss;
-} gg_bursts;
+/* The host on which a node runs. */
+typedef struct gg_node_host {
+    const char *name;
+    double speed; /* in flop/s per core */
+    int cores;
+    int agents;      /* that run on it */
+    double slowness; /* the longest that it takes for work of 1 s on the reference host, shared and throttled */
+} gg_node_host;
 
-/* What a platform file says that SimGrid does not tell. */
-typedef struct gg_platform_facts {
-    bool has_failures;           /* some host or link has a state profile */
-    GHashTable *settings;        /* the names in its <config> */
-    double longest_absence_s;    /* a host that is off for longer will not come back */
-    double least_availability;   /* of any host's speed */
-    GHashTable *least_bandwidth; /* link's name -> double *, from its profile */
-    GPtrArray *profiles;         /* the files that it names, as written */
-} gg_platform_facts;
+/* Every array has one entry per link. A split-duplex link is two. */
+typedef struct gg_links {
+    int count;
+    const double *bandwidth; /* in bytes per second */
+    const double *latency_s;
+    const bool *is_fat_pipe;  /* each flow gets the whole bandwidth; NULL where no link is one */
+    const char *const *names; /* of a platform's links; use gg_network_link_name */
+} gg_links;
+
+/* Arc a uses links[start[a]], ..., links[start[a + 1] - 1]. */
+typedef struct gg_routes {
+    const int *start, *links;
+} gg_routes;
+
+/* How SimGrid's network model departs from latency + size / bandwidth. */
+typedef struct gg_flow_model {
+    double latency_factor, bandwidth_factor;
+    double tcp_window_bytes; /* 0 for none */
+    bool has_cross_traffic;  /* each flow also loads its route back by 5% */
+} gg_flow_model;
 
 typedef struct gg_placement {
     const char *host; /* NULL where the deployment is silent */
     int line;
 } gg_placement;
 
-typedef struct gg_network {
-    gg_setup setup;
-    const gg_topology *topology;
-    gg_network_kind kind; /* links around a server are built as access */
-    bool attached, has_server;
-    bool flows;         /* SimGrid's flows carry the messages, and not the shortcut */
-    bool predictable;   /* they should arrive when the shortcut says */
-    double given_bytes; /* NaN unless the scenario sets the size */
-    double message_bytes, ack_bytes;
+/* A SimGrid platform and deployment, with what their files say that SimGrid does not tell. */
+typedef struct gg_platform {
+    const char *path;     /* NULL for the platform of the caller's engine */
+    const char *checksum; /* of the file and its profiles */
+    GHashTable *settings; /* the names in its <config> */
+    GPtrArray *profiles;  /* the files that it names, as written */
 
-    const double *loss; /* per arc */
-    bool has_loss;
-    gg_bursts bursts;
-    gg_distribution delay;
-    bool resend;
-    double resend_after_s; /* NaN for auto */
-    const gg_node *simgrid_options;
+    bool has_failures;           /* some host or link has a state profile */
+    bool restarts_blank;         /* how an agent comes back after such a failure */
+    double longest_absence_s;    /* a host that is off for longer will not come back */
+    double least_availability;   /* of any host's speed */
+    GHashTable *least_bandwidth; /* link's name -> double *, from its profile */
 
-    /* Links: per arc. Access: per node, and a route's latency is the sum of its ends'. */
-    double *link_latency_s, *bandwidth, *uplink, *downlink;
-
-    const char *platform_path, *deployment_path;
-    gg_platform_facts platform;
+    const char *deployment_path;
     gg_placement *placements; /* per node; NULL without a deployment */
-    bool restart_blank;       /* after a failure that a profile causes */
+} gg_platform;
 
-    /* On a platform, the rest is known only after gg_network_open. */
-    double *latency_s;  /* per arc */
-    double *transmit_s; /* per arc: one message, while every arc that shares a link with it sends too */
-    double *slowness;   /* per node: the worst time for work that takes 1 s on the reference host */
-    gg_host **hosts;    /* per node */
-    gg_link **links;
-    int *route_start; /* on a platform: arc a needs links[route_start[a]], ..., links[route_start[a + 1] - 1] */
+typedef struct gg_network {
+    const gg_network_kind *kind;
+    const gg_topology *topology;
+    const int *receiver; /* per arc */
+    bool has_server;
+    bool is_attached;  /* it lives in the caller's own engine */
+    bool is_dedicated; /* every arc has a link of its own, which sends one message at a time */
+    bool uses_flows;   /* SimGrid's flows carry the messages */
+    gg_channel channel;
+    const gg_node *simgrid_options; /* NULL without any */
+    gg_platform *platform;          /* NULL where we generate the hosts and links */
+
+    /* Set by placing and routing. */
+    const gg_node_host *hosts; /* per node */
+    gg_links links;
+    gg_routes routes;
+    gg_routes routes_back; /* only with cross traffic on a platform */
+    gg_flow_model flow_model;
+    const double *route_latency_s; /* per arc: that of its route */
+    const double *latency_s;       /* per arc: that of a message, which the flow model may lengthen */
+    const int *link_load;          /* per link of a platform: the number of arcs that use it */
+
+    /* Set by gg_network_size_messages. */
+    double given_bytes; /* NaN unless the scenario sets the size */
+    double message_bytes;
+    double *transmit_s; /* per arc: for one message, while every arc that shares a link with it sends too */
 } gg_network;
 
 void gg_network_catalog(GArray *entries);
 
 typedef struct gg_network_request {
     const gg_topology *topology;
-    bool has_server, attached;
+    bool has_server, is_attached;
 } gg_network_request;
 
-bool gg_network_build(const gg_setup *setup, gg_network_request request, gg_network *network);
+/* Reads the section. A network that we generate is then placed and routed too. */
+bool gg_network_read(gg_setup *setup, gg_network_request request, gg_network *network);
 
-/* Sets the size of a message, unless the scenario has, and the times that depend on it. */
-void gg_network_set_size(gg_network *network, double bytes);
+/* Whether SimGrid must be asked for the routes or for its model, before the network is complete. */
+static inline bool gg_network_needs_simgrid(const gg_network *network) {
+    return network->platform || network->simgrid_options;
+}
 
-/* Calls `visit` for each SimGrid setting that the run has in addition to its platform's. SimGrid's default is a TCP
- * model, which multiplies latency by 13; ours is latency + size / bandwidth, unless the user has chosen. */
-void gg_network_visit_settings(const gg_network *network,
-                               void (*visit)(void *context, const char *name, const char *value), void *context);
+/* Whether every arrival time follows from latency + size / bandwidth, and the arc's own earlier messages. */
+static inline bool gg_network_is_predictable(const gg_network *network) {
+    return network->is_dedicated && !network->simgrid_options;
+}
 
-/* Whether only SimGrid can tell that this network is valid. */
-bool gg_network_needs_engine(const gg_network *network);
+/* Sets the size of a message, unless the scenario has, and the times that follow from it. */
+void gg_network_size_messages(gg_network *network, double bytes);
 
-/* Creates the engine and the platform, and places the nodes. `arguments` may be NULL. */
-bool gg_network_open(gg_network *network, const char *const *arguments, gg_error *error);
-/* Places the nodes on the caller's engine: round-robin on `hosts`, or as on a platform when there are none. */
-bool gg_network_attach(gg_network *network, const char *const *hosts, int host_count, gg_error *error);
+/* Of a network that we generate: writes the links from one node to another, joined by an arc or not, and returns their
+ * number. */
+enum { GG_LONGEST_GENERATED_ROUTE = 2 };
+int gg_network_route(const gg_network *network, int from, int to, int *links);
 
-/* The name of the node's host on a network that is not a platform; free it with g_free. */
-char *gg_network_host_name(const gg_network *network, int node);
+/* Free it with g_free. */
+char *gg_network_link_name(const gg_network *network, int link);
 
-/* The Gilbert-Elliott chain that loses a share `loss` in the long run. */
-typedef struct gg_burst_chain {
-    double bad_share, enter, leave;
-} gg_burst_chain;
-gg_burst_chain gg_bursts_chain(const gg_bursts *bursts, double loss);
-/* The factor by which the chance of a run of losses on the arc falls with each further one. */
-double gg_network_loss_persistence(const gg_network *network, int arc);
-
-/* Adds platform.xml, deployment.xml, topology.graphml and the platform's profiles. A platform must be open. */
+/* Adds platform.xml, deployment.xml, topology.graphml and the platform's profiles. */
 bool gg_network_export(const gg_network *network, gg_output *output, gg_error *error);
 
 #endif

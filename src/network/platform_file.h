@@ -1,12 +1,13 @@
-/* Reading SimGrid's XML files for what SimGrid would accept in silence, abort on, or not tell. */
+/* Reading a SimGrid platform for what SimGrid would accept in silence, abort on, or not tell. */
 #ifndef GG_NETWORK_PLATFORM_FILE_H
 #define GG_NETWORK_PLATFORM_FILE_H
 
 #include "network/network.h"
 
-bool gg_platform_file_read(gg_binding *binding, const char *path, gg_platform_facts *facts);
+/* Reads `platform->path` and its profiles, and fills in what they say. */
+bool gg_platform_file_read(gg_binding *binding, gg_platform *platform);
 
-/* Fills in the network's placements, which must cover every agent. */
-bool gg_deployment_file_read(gg_binding *binding, const char *path, gg_network *network);
+/* Whether an attribute of this name gives the path of a profile. */
+bool gg_platform_names_profile(const char *attribute);
 
 #endif

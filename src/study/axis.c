@@ -5,8 +5,8 @@
 #include "base/limits.h"
 #include "base/node.h"
 #include "base/units.h"
+#include "model/model.h"
 #include "scenario/yaml.h"
-#include "sim/model.h"
 
 static const struct {
     gg_key_type type;

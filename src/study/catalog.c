@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "base/units.h"
-#include "sim/model.h"
+#include "model/model.h"
 #include "study/study.h"
 
 static void append_bound(GString *text, const char *relation, double bound, const gg_key *key, bool quantity) {

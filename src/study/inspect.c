@@ -11,9 +11,8 @@ static gg_model *chosen_model(const gg_study *study, gg_validation *validation, 
     if (validation->only_model)
         return validation->only_model;
     int run = study->options.single ? study->options.run : 0;
-    gg_model *model = gg_plan_build(validation->plan, study->root, run, false, validation->arena, NULL, error);
-    gg_arena_keep(validation->arena, model, (GDestroyNotify)gg_model_free);
-    return model && gg_model_probe(model, NULL, error) ? model : NULL;
+    gg_model *model = gg_plan_build(validation->plan, study->root, run, NULL, validation->arena, NULL, error);
+    return gg_arena_keep(validation->arena, model, (GDestroyNotify)gg_model_free);
 }
 
 json_t *gg_study_check(const gg_study *study, gg_error *error) {
@@ -48,7 +47,7 @@ bool gg_study_export(const gg_study *study, gg_error *error) {
     g_autoptr(gg_validation) validation = gg_study_validate(study, error);
     gg_model *model = validation ? chosen_model(study, validation, error) : NULL;
     g_autoptr(gg_output) output = gg_output_new();
-    if (!model || !gg_model_export(model, output, error))
+    if (!model || !gg_network_export(&model->network, output, error))
         return false;
     if (validation->plan->runs > 1 && !study->options.single)
         gg_sink_note(study->sink, "these files are those of run 0, the first of %d; --run chooses another",

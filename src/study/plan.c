@@ -222,8 +222,8 @@ static int depth_of(const gg_edit *edit) {
     return dots;
 }
 
-gg_model *gg_plan_build(const gg_plan *plan, const gg_node *root, int run, bool attached, gg_arena *arena,
-                        const gg_node **tree, gg_error *error) {
+gg_model *gg_plan_build(const gg_plan *plan, const gg_node *root, int run, const gg_engine_choice *engine,
+                        gg_arena *arena, const gg_node **tree, gg_error *error) {
     gg_plan_cell cell = gg_plan_cell_at(plan, run / plan->repeats, arena);
     for (int depth = 0, left = cell.count; left > 0 && root; depth++)
         for (const gg_edit *edit = cell.edits; edit < cell.edits + cell.count && root; edit++)
@@ -233,7 +233,11 @@ gg_model *gg_plan_build(const gg_plan *plan, const gg_node *root, int run, bool 
             }
     if (tree)
         *tree = root;
-    return root ? gg_model_build(root, (gg_model_options){gg_plan_seed_offset(plan, run), attached}, error) : NULL;
+    return root
+               ? gg_model_build(
+                     root, (gg_model_options){gg_plan_seed_offset(plan, run), engine ? *engine : (gg_engine_choice){0}},
+                     error)
+               : NULL;
 }
 
 static char *label_of(const gg_node *value, GHashTable *labels) {

@@ -5,7 +5,7 @@
 
 #include <jansson.h>
 
-#include "sim/model.h"
+#include "model/model.h"
 #include "study/axis.h"
 
 /* With fewer seeds, no winner of `repeats: auto` could be clear. */
@@ -57,8 +57,8 @@ bool gg_plan_has_run(const gg_plan *plan, int run, gg_error *error);
 
 /* Builds a run from `root`, which is the plan's or a completion of it. The arena must outlive the model. A cell's
  * shorter keys are set first, so that a whole section can be combined with one of its keys. `tree` may be NULL. */
-gg_model *gg_plan_build(const gg_plan *plan, const gg_node *root, int run, bool attached, gg_arena *arena,
-                        const gg_node **tree, gg_error *error);
+gg_model *gg_plan_build(const gg_plan *plan, const gg_node *root, int run, const gg_engine_choice *engine,
+                        gg_arena *arena, const gg_node **tree, gg_error *error);
 
 /* Says in the error's message which run it is about, unless the study has only one. */
 void gg_plan_blame(const gg_plan *plan, int run, gg_error *error);

@@ -43,7 +43,7 @@ void gg_plan_preload(const gg_plan *plan, gg_arena *arena) {
         /* Only the components know how to read their files, so the cell's first run is built and thrown away. */
         g_autoptr(gg_arena) scratch = gg_arena_new();
         gg_error error = {0};
-        g_autoptr(gg_model) model = gg_plan_build(plan, plan->root, cell * plan->repeats, false, scratch, NULL, &error);
+        g_autoptr(gg_model) model = gg_plan_build(plan, plan->root, cell * plan->repeats, NULL, scratch, NULL, &error);
         if (!model)
             return;
         g_hash_table_add(done, inputs_of_cell(plan, cell, file_names));

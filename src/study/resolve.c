@@ -39,7 +39,7 @@ static void withdraw_harmful(const gg_validation *validation, const gg_run_class
     gg_error error = {0};
     const gg_node *root = completed(validation, &error);
     g_autoptr(gg_model) model =
-        root ? gg_plan_build(validation->plan, root, run_class->run, false, validation->arena, NULL, &error) : NULL;
+        root ? gg_plan_build(validation->plan, root, run_class->run, NULL, validation->arena, NULL, &error) : NULL;
     for (guint i = 0; i < validation->defaults->len; i++) {
         gg_default *entry = DEFAULT(validation, i);
         if (!reports(run_class, entry) &&

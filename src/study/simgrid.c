@@ -2,14 +2,6 @@
 
 #define TRACE_FILE_OPTION "--cfg=tracing/filename:"
 
-bool gg_simgrid_changes_results(const char *setting) {
-    static const char *const prefixes[] = {"network/", "cpu/", "maxmin/", "bmf/", "surf/", "precision/"};
-    for (size_t i = 0; i < G_N_ELEMENTS(prefixes); i++)
-        if (g_str_has_prefix(setting, prefixes[i]))
-            return true;
-    return false;
-}
-
 static const char *last_value(const GPtrArray *options, const char *prefix) {
     for (guint i = options->len; i-- > 0;)
         if (g_str_has_prefix(options->pdata[i], prefix))

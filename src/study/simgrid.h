@@ -5,9 +5,6 @@
 #include <glib.h>
 #include <stdbool.h>
 
-/* Whether a --cfg setting ("network/model:LV08") belongs in the scenario. */
-bool gg_simgrid_changes_results(const char *setting);
-
 bool gg_simgrid_traces(const GPtrArray *options);
 
 /* The file that the options name for the Paje trace, or NULL. */

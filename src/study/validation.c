@@ -27,8 +27,9 @@ static int first_run_of(const validator *all, int batch) {
 
 static gg_model *inspect(const validator *all, int run, gg_arena *arena, gg_findings *findings, gg_error *error) {
     const gg_node *tree;
-    g_autoptr(gg_model) model = gg_plan_build(all->plan, all->plan->root, run, false, arena, &tree, error);
-    if (!model || (run % all->plan->repeats == 0 && !gg_model_probe(model, all->simgrid, error))) {
+    g_autoptr(gg_model) model = gg_plan_build(all->plan, all->plan->root, run, NULL, arena, &tree, error);
+    if (!model || (run % all->plan->repeats == 0 && all->simgrid &&
+                   !gg_simgrid_try_arguments(&model->network, all->simgrid, error))) {
         gg_plan_blame(all->plan, run, error);
         return NULL;
     }

@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "base/error.h"
-#include "sim/simulate.h"
+#include "run/simulate.h"
 #include "store/summary.h"
 #include "study/simgrid.h"
 
@@ -171,7 +171,9 @@ void gg_worker_run(const gg_batch *batch, int run, int socket) {
     static gg_error error;
     const gg_plan *plan = batch->validation->plan;
     arena = gg_arena_new();
-    model = batch->validation->only_model ?: gg_plan_build(plan, plan->root, run, false, arena, NULL, &error);
+    /* Without arguments, the engine that routes a platform can go on to simulate it. */
+    const gg_engine_choice engine = {batch->study->simgrid->len ? GG_ENGINE_IN_CHILD : GG_ENGINE_OWN};
+    model = batch->validation->only_model ?: gg_plan_build(plan, plan->root, run, &engine, arena, NULL, &error);
     g_autoptr(GString) stream = g_string_new(NULL);
     g_autoptr(GArray) samples = batch->study->samples ? g_array_new(FALSE, FALSE, sizeof(gg_sample)) : NULL;
     if (model)

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "fuzz.h"
+#include "network/deployment_file.h"
 #include "network/platform_file.h"
 
 /* In the fuzzer's working folder. */
@@ -19,13 +20,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
                *platforms[] = {input, written(arena, "naming.xml", naming, strlen(naming))};
     for (size_t i = 0; i < G_N_ELEMENTS(platforms); i++) {
         gg_error error = {0};
-        gg_platform_facts facts = {0};
-        require_verdict(gg_platform_file_read(gg_binding_new(arena, &error), platforms[i], &facts), &error);
+        gg_platform platform = {platforms[i]};
+        require_verdict(gg_platform_file_read(gg_binding_new(arena, &error), &platform), &error);
     }
     gg_error error = {0};
-    const gg_topology three = {.graph = {.nodes = 3}};
-    gg_network network = {.topology = &three, .has_server = size % 2};
-    network.setup.binding = gg_binding_new(arena, &error);
-    require_verdict(gg_deployment_file_read(network.setup.binding, input, &network), &error);
+    gg_setup setup = {gg_binding_new(arena, &error)};
+    gg_platform platform = {.deployment_path = input};
+    require_verdict(gg_deployment_file_read(&setup, 3, size % 2, &platform), &error);
     return 0;
 }

@@ -3,8 +3,8 @@
 
 #include "base/units.h"
 #include "fuzz.h"
+#include "model/model.h"
 #include "scenario/yaml.h"
-#include "sim/model.h"
 
 /* Valid scenarios of many agents or states would take all the time. Counts beyond the limits are kept. */
 static bool has_large_count(const gg_node *node) {

@@ -3,16 +3,15 @@
 
 #include "base/output.h"
 #include "process/child.h"
+#include "run/simulate.h"
 #include "scenario/yaml.h"
-#include "sim/simulate.h"
 #include "support/support.h"
 
 static gg_model *build(const char *const *scenario, gg_error *error) {
     const gg_node *root = gg_yaml_parse(test_arena, *scenario, strlen(*scenario), "test.yaml", scratch_folder(), error);
     for (const char *const *change = scenario + 1; root && *change; change++)
         root = gg_yaml_assign(test_arena, root, *change, scratch_folder(), error);
-    g_autoptr(gg_model) model = root ? gg_model_build(root, (gg_model_options){0}, error) : NULL;
-    return model && gg_model_probe(model, NULL, error) ? g_steal_pointer(&model) : NULL;
+    return root ? gg_model_build(root, (gg_model_options){0}, error) : NULL;
 }
 
 static gg_model *build_or_abandon(const char *const *scenario) {

@@ -8,7 +8,7 @@
 #include <string.h>
 
 #include "base/arena.h"
-#include "sim/model.h"
+#include "model/model.h"
 
 /* Defines a test of the suite that is named after its file. */
 #define TEST(name)                                                   \

@@ -1,0 +1,331 @@
+#include "engine/inbox.h"
+
+#include <math.h>
+
+#include "engine/liveness.h"
+#include "math/simd.h"
+
+static const double NOT_AWAITED = -1;
+
+/* One arc's messages, at their receiver. */
+typedef struct {
+    _Alignas(64) gg_message *first, *last; /* in order of arrival */
+    double ready_s;   /* when the wait under way is satisfied here; infinite while unknown, or NOT_AWAITED */
+    int64_t heard[2]; /* the highest number that has been taken in, of other messages and of replies */
+    int64_t used;     /* the highest sequence that was given to the algorithm */
+    int64_t stamp;    /* of that message */
+    int receiver;
+} inbox;
+
+typedef struct {
+    gg_wait_request request;
+    bool is_open;    /* messages can end it */
+    int missing;     /* awaited senders whose ready_s is unknown */
+    double latest_s; /* when those that are known will all be in */
+} node_wait;
+
+struct gg_inboxes {
+    gg_context *context;
+    const gg_algorithm *algorithm;
+    const gg_timing *timing;
+    gg_member *members;
+    gg_liveness *liveness; /* may be NULL */
+    inbox *of_arc;
+    node_wait *waits;
+    bool needs_exact_number; /* the awaited message is sure to come, so a later one does not stand in for it */
+};
+
+static inline bool wants_replies(const node_wait *wait) {
+    return wait->request.kind == GG_WAIT_REPLIES;
+}
+
+static inline bool satisfies(const gg_inboxes *self, const node_wait *wait, const gg_message *message) {
+    const int64_t number = message->label.number, needed = wait->request.number;
+    return message->is_reply == wants_replies(wait) &&
+           (number == needed || (number > needed && !self->needs_exact_number));
+}
+
+static inline void schedule_end(gg_inboxes *self, const node_wait *wait) {
+    const double deadline_s = wait->request.deadline_s;
+    const double end_s = wait->missing == 0 && wait->latest_s < deadline_s ? wait->latest_s : deadline_s;
+    if (end_s < INFINITY)
+        gg_queue_set(&self->context->queue, wait->request.ended, end_s);
+    else
+        gg_queue_cancel(&self->context->queue, wait->request.ended);
+}
+
+static inline double ready_at(const gg_inboxes *self, const node_wait *wait, const inbox *box) {
+    if (!self->needs_exact_number && box->heard[wants_replies(wait)] >= wait->request.number)
+        return NOT_AWAITED;
+    for (const gg_message *message = box->first; message; message = message->next)
+        if (satisfies(self, wait, message))
+            return message->arrival_s;
+    return INFINITY;
+}
+
+/* Works out from scratch when the node's wait ends. */
+static void plan_wait(gg_inboxes *self, int node) {
+    const gg_agent *agent = &self->members[node].agent;
+    node_wait *wait = &self->waits[node];
+    inbox *boxes = &self->of_arc[agent->first_arc];
+    int missing = 0;
+    double latest_s = 0;
+    if (wait->request.kind == GG_WAIT_ANY) {
+        latest_s = INFINITY;
+        for (int slot = 0; slot < agent->in_degree; slot++)
+            if (boxes[slot].first)
+                latest_s = fmin(latest_s, boxes[slot].first->arrival_s);
+    } else if (wait->request.kind != GG_WAIT_NONE) {
+        for (int slot = 0; slot < agent->in_degree; slot++) {
+            const bool is_awaited = wait->request.senders[slot] && agent->alive[slot];
+            const double ready_s = is_awaited ? ready_at(self, wait, &boxes[slot]) : NOT_AWAITED;
+            boxes[slot].ready_s = ready_s;
+            missing += ready_s == INFINITY;
+            latest_s = ready_s > latest_s && ready_s < INFINITY ? ready_s : latest_s;
+        }
+    }
+    wait->missing = missing;
+    wait->latest_s = latest_s;
+    schedule_end(self, wait);
+}
+
+void gg_inboxes_wait(gg_inboxes *self, int node, gg_wait_request request) {
+    self->waits[node].request = request;
+    self->waits[node].is_open = request.kind != GG_WAIT_NONE;
+    plan_wait(self, node);
+}
+
+/* Brings the end of an open wait up to date with one more message. */
+static inline void update_wait(gg_inboxes *self, inbox *box, const gg_message *message) {
+    node_wait *wait = &self->waits[box->receiver];
+    if (!wait->is_open)
+        return;
+    if (G_UNLIKELY(wait->request.kind == GG_WAIT_ANY)) {
+        wait->latest_s = fmin(wait->latest_s, message->arrival_s);
+        schedule_end(self, wait);
+    } else if (message->arrival_s < box->ready_s && satisfies(self, wait, message)) {
+        if (G_UNLIKELY(box->ready_s < INFINITY)) { /* it overtakes the one that was counted on */
+            plan_wait(self, box->receiver);
+            return;
+        }
+        box->ready_s = message->arrival_s;
+        wait->latest_s = MAX(wait->latest_s, message->arrival_s);
+        if (--wait->missing == 0)
+            schedule_end(self, wait);
+    }
+}
+
+static void post(void *context, gg_message *message) {
+    gg_inboxes *self = context;
+    inbox *box = &self->of_arc[message->arc];
+    gg_message **link = &box->first;
+    if (*link && box->last->arrival_s <= message->arrival_s)
+        link = &box->last->next;
+    while (*link && (*link)->arrival_s <= message->arrival_s)
+        link = &(*link)->next;
+    message->next = *link;
+    *link = message;
+    if (!message->next)
+        box->last = message;
+    update_wait(self, box, message);
+}
+
+void gg_inboxes_post_notice(gg_inboxes *self, gg_message *notice) {
+    post(self, notice);
+}
+
+static inline void hear(const gg_inboxes *self, gg_member *member, int slot, inbox *box, const gg_message *message) {
+    box->heard[message->is_reply] = MAX(box->heard[message->is_reply], message->label.number);
+    if (self->liveness)
+        gg_liveness_hear(self->liveness, member, slot, message->arrival_s);
+}
+
+/* Gives the message to the algorithm, unless it is too late or a newer one has been used. */
+static inline void use(gg_inboxes *self, gg_member *member, int slot, inbox *box, const gg_message *message,
+                       bool is_too_late) {
+    gg_traffic *traffic = &self->context->traffic;
+    const bool is_overtaken = message->label.sequence < box->used;
+    traffic->delivered++;
+    if (is_too_late || (is_overtaken && !(self->algorithm->traits & GG_EVERY_MESSAGE))) {
+        traffic->late++;
+        return;
+    }
+    if (!is_overtaken) {
+        box->used = message->label.sequence;
+        box->stamp = message->label.stamp;
+    }
+    member->fresh[slot] = true;
+    member->incoming_number = message->label.number;
+    member->agent.replying = message->is_reply;
+    if (self->algorithm->receive)
+        self->algorithm->receive(&member->agent, slot, message->owner->numbers);
+    member->agent.replying = false;
+}
+
+/* For an algorithm that receives on arrival, in place of `post`. */
+static void receive_at_once(void *context, gg_message *message) {
+    gg_inboxes *self = context;
+    inbox *box = &self->of_arc[message->arc];
+    gg_member *member = &self->members[box->receiver];
+    const int slot = message->arc - member->agent.first_arc;
+    hear(self, member, slot, box, message);
+    use(self, member, slot, box, message, false);
+    update_wait(self, box, message);
+    gg_message_free(&self->context->pool, message);
+}
+
+static void count_loss(void *context, gg_message *message) {
+    gg_context *run = ((gg_inboxes *)context)->context;
+    if (gg_message_is_counted(message)) {
+        run->traffic.dropped++;
+        GG_NOTIFY(&run->observers, lost, message->arc);
+    }
+    gg_message_free(&run->pool, message);
+}
+
+gg_message_sink gg_inboxes_sink(gg_inboxes *self) {
+    return (gg_message_sink){self->context->model->receives_on_arrival ? receive_at_once : post, count_loss, self};
+}
+
+/* Takes in what has arrived on one arc. Messages above `newest` stay, and those below `oldest` are too late. */
+static inline void collect_slot(gg_inboxes *self, gg_member *member, int slot, inbox *box, int64_t oldest,
+                                int64_t newest) {
+    const double now_s = gg_context_now_s(self->context);
+    gg_message **link = &box->first, *message, *kept = NULL;
+    while ((message = *link) && message->arrival_s <= now_s) {
+        hear(self, member, slot, box, message);
+        if (message->label.number > newest) {
+            kept = message;
+            link = &message->next;
+            continue;
+        }
+        if (!(*link = message->next))
+            box->last = kept;
+        if (!message->is_notice)
+            use(self, member, slot, box, message, message->label.number < oldest);
+        gg_message_free(&self->context->pool, message);
+    }
+}
+
+int64_t gg_inboxes_collect(gg_inboxes *self, int node, int64_t number) {
+    gg_member *member = &self->members[node];
+    const gg_agent *agent = &member->agent;
+    node_wait *wait = &self->waits[node];
+    const int steps = self->context->model->layout.steps;
+    /* In a synchronous run a message stays in the inbox until its receiver has reached the same step. */
+    const int64_t newest = self->timing->kind == GG_SYNC ? number : INT64_MAX;
+    const int64_t oldest = self->timing->discards_late ? number : 0;
+    const bool timed_out = wait->is_open && (wait->missing > 0 || wait->latest_s > gg_context_now_s(self->context));
+    const bool replies = wants_replies(wait);
+    int64_t heard = 0, staleness_sum = 0, staleness_max = 0;
+    int senders = 0;
+    wait->is_open = false;
+
+    for (int slot = 0; slot < agent->in_degree; slot++) {
+        inbox *box = &self->of_arc[agent->first_arc + slot];
+        collect_slot(self, member, slot, box, oldest, newest);
+        if (self->liveness)
+            gg_liveness_judge(self->liveness, member, slot);
+        if (agent->alive[slot] && agent->await[slot]) {
+            const int64_t steps_behind = MAX(number - box->stamp, 0);
+            const int64_t staleness = G_LIKELY(steps == 1) ? steps_behind : steps_behind / steps;
+            staleness_sum += staleness;
+            staleness_max = MAX(staleness_max, staleness);
+            senders++;
+        }
+        heard = MAX(heard, box->heard[replies]);
+    }
+    const gg_wait_report report = {timed_out, senders, staleness_sum, staleness_max};
+    GG_NOTIFY(&self->context->observers, wait_ended, node, &report);
+    return heard;
+}
+
+int64_t gg_inboxes_heard(const gg_inboxes *self, int arc) {
+    return self->of_arc[arc].heard[false];
+}
+
+static bool has_arrived(const gg_inboxes *self, const gg_message *message) {
+    return message && message->arrival_s <= gg_context_now_s(self->context);
+}
+
+/* Drops the arc's oldest message, which has arrived, without reading it. */
+static void drop_unread(gg_inboxes *self, inbox *box, bool is_late) {
+    gg_message *message = box->first;
+    box->first = message->next;
+    self->context->traffic.delivered += gg_message_is_counted(message);
+    self->context->traffic.late += is_late && gg_message_is_counted(message);
+    gg_message_free(&self->context->pool, message);
+}
+
+static void drop_all_unread(gg_inboxes *self, inbox *box) {
+    while (has_arrived(self, box->first))
+        drop_unread(self, box, false);
+}
+
+void gg_inboxes_trim(gg_inboxes *self, int arc) {
+    if (self->timing->awaits_every_message || self->algorithm->traits & GG_EVERY_MESSAGE)
+        return;
+    inbox *box = &self->of_arc[arc];
+    int unread = 0;
+    for (const gg_message *message = box->first; has_arrived(self, message); message = message->next)
+        unread++;
+    for (; unread > GG_INBOX_LENGTH && box->first; unread--)
+        drop_unread(self, box, true);
+}
+
+void gg_inboxes_cut(gg_inboxes *self, int arc) {
+    inbox *box = &self->of_arc[arc];
+    gg_message **link = &box->first;
+    for (; has_arrived(self, *link); link = &(*link)->next)
+        box->last = *link;
+    for (gg_message *message; (message = *link);) {
+        *link = message->next;
+        count_loss(self, message);
+    }
+    if (self->waits[box->receiver].is_open)
+        plan_wait(self, box->receiver);
+}
+
+void gg_inboxes_crash(gg_inboxes *self, int node) {
+    self->waits[node].is_open = false;
+}
+
+void gg_inboxes_restart(gg_inboxes *self, int node, bool is_blank) {
+    const gg_member *member = &self->members[node];
+    if (self->liveness)
+        gg_liveness_restart(self->liveness, member);
+    for (int slot = 0; is_blank && slot < member->agent.in_degree; slot++)
+        drop_all_unread(self, &self->of_arc[member->agent.first_arc + slot]);
+}
+
+void gg_inboxes_close(gg_inboxes *self) {
+    for (int arc = 0; arc < self->context->model->topology.graph.arcs; arc++) {
+        drop_all_unread(self, &self->of_arc[arc]);
+        for (const gg_message *message = self->of_arc[arc].first; message; message = message->next)
+            self->context->traffic.in_flight += gg_message_is_counted(message);
+    }
+}
+
+void gg_inboxes_prefetch(const gg_inboxes *self, int node) {
+    const gg_agent *agent = &self->members[node].agent;
+    gg_prefetch(&self->waits[node], sizeof(node_wait));
+    gg_prefetch(&self->of_arc[agent->first_arc], (size_t)MIN(agent->in_degree, 4) * sizeof(inbox));
+}
+
+gg_inboxes *gg_inboxes_new(gg_context *context, gg_member *members) {
+    const gg_model *model = context->model;
+    const gg_graph *graph = &model->topology.graph;
+    gg_inboxes *self = GG_ARENA_NEW(context->arena, gg_inboxes, 1);
+    *self = (gg_inboxes){.context = context,
+                         .algorithm = model->algorithm,
+                         .timing = &model->timing,
+                         .members = members,
+                         .liveness = gg_liveness_new(context),
+                         .of_arc = GG_ARENA_NEW(context->arena, inbox, graph->arcs),
+                         .waits = GG_ARENA_NEW(context->arena, node_wait, graph->nodes),
+                         .needs_exact_number = model->timing.awaits_every_message && model->timing.kind == GG_SYNC &&
+                                               !model->receives_on_arrival};
+    for (int arc = 0; arc < graph->arcs; arc++)
+        self->of_arc[arc].receiver = model->network.receiver[arc];
+    return self;
+}

@@ -1,0 +1,56 @@
+/* What each node waits for, and what it takes in.
+ *
+ * A message may be posted before it arrives. The end of a wait depends on arrival times alone, so it is the same
+ * whether a transport knows them early or only when they come. */
+#ifndef GG_ENGINE_INBOX_H
+#define GG_ENGINE_INBOX_H
+
+#include "engine/members.h"
+
+typedef struct gg_inboxes gg_inboxes;
+
+typedef struct gg_wait_request {
+    gg_wait kind;
+    const bool *senders; /* per slot: whether it is awaited, unless it is judged dead */
+    int64_t number;      /* of the message that is needed from each */
+    double deadline_s;
+    gg_event *ended; /* is scheduled for the end of the wait */
+} gg_wait_request;
+
+gg_inboxes *gg_inboxes_new(gg_context *context, gg_member *members);
+
+/* Where a transport hands its messages. */
+gg_message_sink gg_inboxes_sink(gg_inboxes *inboxes);
+
+/* Puts a notice, which no transport carries, in its arc's inbox. */
+void gg_inboxes_post_notice(gg_inboxes *inboxes, gg_message *notice);
+
+void gg_inboxes_wait(gg_inboxes *inboxes, int node, gg_wait_request request);
+
+/* Ends the node's wait, if it has one, and gives its algorithm what has arrived. `number` is that of the node's step.
+ * Returns the highest number that it has heard. */
+int64_t gg_inboxes_collect(gg_inboxes *inboxes, int node, int64_t number);
+
+/* The highest number that has been taken in from the arc. */
+int64_t gg_inboxes_heard(const gg_inboxes *inboxes, int arc);
+
+/* Keeps the inbox of a far slower receiver from growing: the oldest unread messages beyond this many count as late. */
+enum { GG_INBOX_LENGTH = 1024 };
+void gg_inboxes_trim(gg_inboxes *inboxes, int arc);
+
+/* Loses the arc's messages that have not yet arrived. */
+void gg_inboxes_cut(gg_inboxes *inboxes, int arc);
+
+/* The node has crashed, so its wait is abandoned. */
+void gg_inboxes_crash(gg_inboxes *inboxes, int node);
+
+/* The node is back. After a blank restart, the messages that it had not read are gone. */
+void gg_inboxes_restart(gg_inboxes *inboxes, int node, bool is_blank);
+
+/* At the end of the run: counts what is left, as delivered or as in flight. */
+void gg_inboxes_close(gg_inboxes *inboxes);
+
+/* Starts loading the node's inboxes into the cache. */
+void gg_inboxes_prefetch(const gg_inboxes *inboxes, int node);
+
+#endif

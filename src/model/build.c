@@ -1,0 +1,153 @@
+/* Building a model. Each stage reads only what the stages before it have made. */
+#include <math.h>
+
+#include "base/limits.h"
+#include "base/node.h"
+#include "base/roster.h"
+#include "model/stages.h"
+#include "problems/registry.h"
+
+enum { DEFAULT_AGENTS = 25 };
+
+typedef struct {
+    gg_setup top, topology, problem, algorithm, network, compute, schedule, stop, record;
+} sections;
+
+static bool open_sections(gg_model *model, const gg_node *root, sections *in, gg_top *top) {
+    gg_binding *binding = model->binding;
+    if (!gg_catalog_check(binding, root) || !gg_setup_open(&in->top, binding, root, "", 0) ||
+        !gg_setup_bind(&in->top, gg_top_keys, top))
+        return false;
+    const uint64_t seed = model->seed = (uint64_t)top->seed + (uint64_t)model->options.repeat;
+    return gg_setup_open(&in->topology, binding, root, "topology", seed) &&
+           gg_setup_open(&in->problem, binding, root, "problem", seed) &&
+           gg_setup_open(&in->algorithm, binding, root, "algorithm", seed) &&
+           gg_setup_open(&in->network, binding, root, "network", seed) &&
+           gg_setup_open(&in->compute, binding, root, "compute", seed) &&
+           gg_setup_open(&in->schedule, binding, root, "schedule", seed) &&
+           gg_setup_open(&in->stop, binding, root, "stop", seed) &&
+           gg_setup_open(&in->record, binding, root, "record", seed);
+}
+
+/* Returns the problem's settings, or NULL. */
+static void *choose_problem(gg_model *model, gg_setup *setup) {
+    const char *names[GG_ROSTER_SIZE] = {0};
+    for (int i = 0; gg_problems()[i]; i++)
+        names[i] = gg_problems()[i]->name;
+    const int chosen = gg_setup_kind(setup, names, names[0]);
+    int64_t seed = (int64_t)setup->seed;
+    if (chosen < 0 || !gg_setup_bind(setup, gg_problem_keys, &seed))
+        return NULL;
+    setup->seed = (uint64_t)seed;
+    const gg_problem_kind *kind = model->problem.kind = gg_problems()[chosen];
+    void *settings = gg_setup_alloc(setup, kind->settings_size, 1);
+    return gg_setup_bind(setup, kind->keys, settings) ? settings : NULL;
+}
+
+static bool build_topology(gg_model *model, gg_setup *setup, const void *problem_settings) {
+    const gg_problem_kind *kind = model->problem.kind;
+    const int implied = kind->implied_agents ? kind->implied_agents(problem_settings) : 0;
+    if (!gg_topology_build(setup, implied ? implied : DEFAULT_AGENTS, &model->topology))
+        return false;
+    model->agents = model->topology.graph.nodes;
+    if (!gg_setup_affords(setup, GG_BYTES_PER_AGENT * model->agents + GG_BYTES_PER_EDGE * model->topology.edges))
+        return false;
+    if (model->algorithm->traits & GG_SERVER) {
+        gg_topology_star(model->arena, model->agents, &model->topology);
+        gg_setup_note(setup, "%s joins every agent to a server, and takes only the number of agents from the topology",
+                      model->algorithm->name);
+    }
+    return true;
+}
+
+static bool build_problem(gg_model *model, gg_setup *setup, void *settings) {
+    gg_problem *problem = &model->problem;
+    problem->agents = model->agents;
+    problem->noise_seed = model->seed;
+    if (!problem->kind->setup(setup, settings, problem))
+        return gg_setup_reject(setup, NULL, "the problem %s could not be set up", problem->kind->name);
+    if (problem->size < 1 || problem->size > GG_MAX_PARAMETERS)
+        return gg_setup_reject(setup, NULL, "the problem has %d parameters; it may have from 1 to %d", problem->size,
+                               GG_MAX_PARAMETERS);
+    if (problem->blocks == 0) {
+        problem->blocks = 1;
+        problem->block_start[1] = problem->size;
+    }
+    if (!problem->start)
+        problem->start = GG_NEW(setup, double, problem->size);
+    return true;
+}
+
+static bool read_stop(gg_model *model, gg_setup *setup) {
+    gg_stop *stop = &model->stop;
+    if (!gg_setup_bind(setup, gg_stop_keys, stop))
+        return false;
+    if (!gg_setup_given(setup, "error") && (isfinite(stop->relative_error) || isfinite(stop->distance))) {
+        stop->error = INFINITY;
+        gg_setup_resolve(setup, "error", "none");
+    }
+    return isfinite(stop->error) || isfinite(stop->relative_error) || isfinite(stop->distance) ||
+           isfinite(stop->time) || stop->rounds != GG_INT_NONE ||
+           gg_setup_reject(setup, NULL, "every condition in stop is none, so the run would never end");
+}
+
+static bool check_stop(const gg_model *model, gg_setup *setup) {
+    const gg_stop *stop = &model->stop;
+    if (model->problem.traits & GG_PROBLEM_SAMPLED && !setup->node)
+        gg_setup_note(setup,
+                      "with noisy gradients the default target, error 1e-6, may be out of reach, and the run then "
+                      "takes 100,000 rounds; set stop.relative_error or stop.rounds");
+    if (model->fault_plan.last_s >= stop->time)
+        gg_setup_note(setup, "stop.time is not after the last scripted fault event, before which no target is tested");
+    return stop->rounds != GG_INT_NONE || isfinite(stop->time) || gg_model_can_settle(model) ||
+           gg_setup_reject(setup, "rounds",
+                           "with shrinking steps, unending random faults or state profiles a stall "
+                           "cannot be recognised, so the run might never end; set stop.rounds or stop.time");
+}
+
+/* Reads the sections that do not depend on the network. */
+static bool read_task(gg_model *model, sections *in) {
+    void *problem_settings = choose_problem(model, &in->problem);
+    return problem_settings && gg_team_choose_algorithm(model, &in->algorithm) && read_stop(model, &in->stop) &&
+           gg_setup_bind(&in->record, gg_record_keys, &model->record) &&
+           build_topology(model, &in->topology, problem_settings) &&
+           build_problem(model, &in->problem, problem_settings) && gg_team_check_needs(model, &in->algorithm);
+}
+
+static bool place_and_route(gg_model *model, gg_setup *setup) {
+    gg_network *network = &model->network;
+    const gg_network_request request = {.topology = &model->topology,
+                                        .has_server = model->topology.graph.nodes > model->agents,
+                                        .is_attached = model->options.engine.use == GG_ENGINE_CALLERS};
+    return gg_network_read(setup, request, network) &&
+           (!gg_network_needs_simgrid(network) ||
+            gg_simgrid_survey(network, model->options.engine, model->arena, &model->error));
+}
+
+static bool build(gg_model *model, const gg_node *root) {
+    sections in;
+    gg_top top = {0};
+    return open_sections(model, root, &in, &top) && read_task(model, &in) && place_and_route(model, &in.network) &&
+           gg_fault_plan_read(model, &in.top, top.faults) && gg_timing_read(model, &in.compute, &in.schedule) &&
+           gg_team_study_problem(model, &in.problem) && gg_team_set_up(model, &in.algorithm) &&
+           gg_timing_check(model, &in.compute, &in.schedule) && check_stop(model, &in.stop);
+}
+
+gg_model *gg_model_build(const gg_node *root, gg_model_options options, gg_error *error) {
+    gg_arena *arena = gg_arena_new();
+    gg_model *model = GG_ARENA_NEW(arena, gg_model, 1);
+    model->arena = arena;
+    model->options = options;
+    model->binding = gg_binding_new(arena, &model->error);
+    if (build(model, root))
+        return model;
+    if (error->code == GG_OK)
+        *error = model->error;
+    gg_arena_free(arena);
+    return NULL;
+}
+
+void gg_model_free(gg_model *model) {
+    if (model)
+        gg_arena_free(model->arena);
+}

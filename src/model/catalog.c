@@ -1,0 +1,114 @@
+#include "algorithms/registry.h"
+#include "base/limits.h"
+#include "base/node.h"
+#include "model/stages.h"
+#include "problems/registry.h"
+
+const gg_key gg_top_keys[] = {{GG_KEY(gg_top, seed, INT, "1", "Decides everything that is random."), .max = 1e15},
+                              {GG_KEY(gg_top, faults, NODE, NULL, "A list of outages; see the topic faults.")},
+                              {0}};
+
+/* The study reads these. */
+const gg_key gg_study_keys[] = {
+    {.name = "repeats",
+     .type = GG_KEY_INT,
+     .fallback = "1",
+     .min = 1,
+     .max = GG_MAX_RUNS,
+     .help = "Runs per cell, with the seeds seed, seed + 1, ..."},
+    {.name = "sweep",
+     .type = GG_KEY_NODE,
+     .help = "Keys or sections, each with a list or a range of values to combine."},
+    {.name = "variants",
+     .type = GG_KEY_NODE,
+     .help = "Named alternatives, crossed with the sweep, each with its own settings and its own tune keys."},
+    {0}};
+
+const gg_key gg_problem_keys[] = {
+    {.name = "seed",
+     .type = GG_KEY_INT,
+     .max = 1e15,
+     .help = "Pins the problem, so that repeats vary only the rest. Gradient noise still follows the run's seed."},
+    {0}};
+
+static const gg_key problem_kind_key[] = {
+    {.name = "kind", .type = GG_KEY_TEXT, .fallback = "mf-lqr", .help = "One of the kinds below."}, {0}};
+static const gg_key algorithm_kind_key[] = {
+    {.name = "kind", .type = GG_KEY_TEXT, .fallback = "mf-dpgm", .help = "One of the kinds below."}, {0}};
+
+const gg_key gg_stop_keys[] = {
+    {GG_KEY(gg_stop, error, REAL, "1e-6", "Stop at this error. Either of the next two replaces this default."),
+     .flags = GG_ABOVE_MIN | GG_OR_NONE},
+    {GG_KEY(gg_stop, relative_error, REAL, "none", "Stop at this share of the starting error."),
+     .flags = GG_ABOVE_MIN | GG_OR_NONE},
+    {GG_KEY(gg_stop, distance, REAL, "none", "Stop when every agent is this close to the optimum."),
+     .flags = GG_ABOVE_MIN | GG_OR_NONE},
+    {GG_KEY(gg_stop, rounds, INT, "100000", "Stop when every agent that is up has done this many rounds."), .max = 1e15,
+     .flags = GG_OR_NONE},
+    {GG_KEY(gg_stop, time, TIME, "none", "Stop at this simulated time."), .flags = GG_OR_NONE},
+    {0}};
+
+const gg_key gg_record_keys[] = {
+    {GG_KEY(gg_recording, every, INT, "auto",
+            "Rounds between the trace's rows; auto keeps the first 256 and then about 590 per factor of ten."),
+     .min = 1, .max = 1e15, .flags = GG_OR_AUTO},
+    {GG_KEY(gg_recording, replay, CHOICE, "auto",
+            "Keep what the replay and the timeline need; auto does for a cell's first repeat, up to 256 agents."),
+     .choices = "auto|true|false"},
+    {0}};
+
+GArray *gg_model_catalog(void) {
+    GArray *entries = g_array_new(FALSE, FALSE, sizeof(gg_entry));
+    gg_catalog_add(entries, "", NULL, "The top level", gg_top_keys);
+    gg_catalog_add(entries, "", NULL, "Studies", gg_study_keys);
+    gg_topology_catalog(entries);
+    gg_catalog_add(entries, "problem", NULL, "What the agents learn", problem_kind_key);
+    gg_catalog_add(entries, "problem", NULL, "Every problem", gg_problem_keys);
+    for (const gg_problem_kind *const *kind = gg_problems(); *kind; kind++)
+        gg_catalog_add(entries, "problem", (*kind)->name, (*kind)->summary, (*kind)->keys);
+    gg_catalog_add(entries, "algorithm", NULL, "How they learn it", algorithm_kind_key);
+    gg_catalog_add(entries, "algorithm", NULL, "Every algorithm", gg_compression_keys);
+    gg_catalog_add(entries, "algorithm", NULL, "Algorithms that mix", gg_mixing_keys);
+    for (const gg_algorithm *const *kind = gg_algorithms(); *kind; kind++)
+        gg_catalog_add(entries, "algorithm", (*kind)->name, (*kind)->summary, (*kind)->keys);
+    gg_network_catalog(entries);
+    gg_catalog_add(entries, "compute", NULL, "How long a round's work takes", gg_compute_keys);
+    gg_catalog_add(entries, "schedule", NULL, "What an agent waits for", gg_schedule_keys);
+    gg_catalog_add(entries, "faults", NULL, "Each item of the list is one outage, or one source of random ones",
+                   gg_fault_keys);
+    gg_catalog_add(entries, "stop", NULL, "The first condition that is met ends the run", gg_stop_keys);
+    gg_catalog_add(entries, "record", NULL, "What a run keeps", gg_record_keys);
+    return entries;
+}
+
+static bool check_section(gg_binding *binding, const gg_node *root, const GArray *entries, const char *name,
+                          const gg_key *more) {
+    /* The keys of a plug-in that is not loaded are unknown too, but the message about its kind says more. */
+    const gg_node *kind = gg_node_get(gg_node_get(root, name), "kind");
+    bool unknown_kind = kind && (strcmp(name, "problem") == 0 || strcmp(name, "algorithm") == 0);
+    g_autoptr(GPtrArray) tables = g_ptr_array_new();
+    for (guint i = 0; i < entries->len; i++) {
+        const gg_entry *entry = &g_array_index(entries, gg_entry, i);
+        if (unknown_kind && entry->kind && strcmp(entry->section, name) == 0)
+            unknown_kind = !gg_node_is(kind, entry->kind);
+        if (entry->keys && strcmp(entry->section, name) == 0)
+            g_ptr_array_add(tables, (void *)entry->keys);
+    }
+    g_ptr_array_add(tables, (void *)more);
+    g_ptr_array_add(tables, NULL);
+    gg_setup setup;
+    return gg_setup_open(&setup, binding, root, name, 0) &&
+           (unknown_kind || gg_setup_refuse_unknown(&setup, (const gg_key *const *)tables->pdata));
+}
+
+bool gg_catalog_check(gg_binding *binding, const gg_node *root) {
+    static const gg_key sections[] = {{"topology"}, {"problem"}, {"algorithm"}, {"network"}, {"compute"},
+                                      {"schedule"}, {"stop"},    {"record"},    {0}};
+    g_autoptr(GArray) entries = gg_model_catalog();
+    if (!check_section(binding, root, entries, "", sections))
+        return false;
+    for (const gg_key *section = sections; section->name; section++)
+        if (gg_node_get(root, section->name) && !check_section(binding, root, entries, section->name, NULL))
+            return false;
+    return true;
+}

@@ -1,0 +1,137 @@
+/* What one run is. A model is built in one direction: read, place and route, size the messages, tune. After that it
+ * is frozen, and all of it can be read without a running engine. */
+#ifndef GG_MODEL_MODEL_H
+#define GG_MODEL_MODEL_H
+
+#include "algorithms/compression.h"
+#include "graph/mixing.h"
+#include "simgrid/survey.h"
+
+typedef enum gg_schedule_kind { GG_SYNC, GG_ASYNC, GG_BOUNDED } gg_schedule_kind;
+
+/* The `compute` and `schedule` sections, and the waiting times that follow from them and the network. */
+typedef struct gg_timing {
+    double compute_s; /* of a whole round on the reference host */
+    double jitter;
+    const double *slowdown; /* per node; a server's is 0 */
+    gg_schedule_kind kind;
+    int64_t staleness; /* rounds by which a neighbour's message may lag; 0 when synchronous */
+    bool discards_late;
+    double given_timeout_s, given_dead_after_s; /* NaN for auto */
+
+    /* These follow from the rest. */
+    double slowest_round_s, shortest_compute_s;
+    double timeout_s;          /* infinite for none */
+    double *silence_s;         /* per arc: after which its sender counts as dead; NULL for never */
+    double quiet_s;            /* the longest that losses or an unnoticed crash may keep an arc quiet */
+    int64_t lead;              /* rounds by which a sender can be ahead of its receiver although nothing went missing */
+    bool awaits_every_message; /* nothing can go missing, so an agent waits for as long as it takes */
+} gg_timing;
+
+typedef struct gg_stop {
+    double error, relative_error, distance, time; /* infinite when off */
+    int64_t rounds;
+} gg_stop;
+
+typedef enum gg_replay_wish { GG_REPLAY_AUTO, GG_REPLAY_ALWAYS, GG_REPLAY_NEVER } gg_replay_wish;
+
+typedef struct gg_recording {
+    int64_t every;
+    gg_replay_wish replay;
+} gg_recording;
+
+/* One source of outages: it takes the same nodes and edges down once or, with a mean time to failure, repeatedly. */
+typedef struct gg_fault {
+    const int *nodes, *edges;
+    int node_count, edge_count;
+    double from_s, until_s, mttf_s, mttr_s;
+    bool blank;
+} gg_fault;
+
+typedef struct gg_fault_plan {
+    GArray *faults;  /* of gg_fault */
+    double last_s;   /* the last scripted event; -1 without one */
+    bool open_ended; /* random outages go on for as long as the run */
+} gg_fault_plan;
+
+/* A minimum of the agents' weighted costs. */
+typedef struct gg_optimum {
+    double *weights; /* per agent */
+    double *point;
+    double cost;
+} gg_optimum;
+
+typedef struct gg_model_options {
+    int repeat;              /* added to the scenario's seed; the first repeat also records a replay */
+    gg_engine_choice engine; /* which SimGrid engine routes a platform */
+} gg_model_options;
+
+/* A run changes only the problem's `data` and the algorithm's settings, which are theirs to keep scratch in. */
+typedef struct gg_model {
+    gg_team team; /* first, so that a team leads back to its model */
+    gg_arena *arena;
+    gg_binding *binding;
+    gg_error error;
+    gg_model_options options;
+    uint64_t seed;
+
+    int agents; /* a server is one more node */
+    gg_topology topology;
+    gg_problem problem;
+    gg_optimum optimum; /* of all agents */
+
+    const gg_algorithm *algorithm;
+    gg_setup algorithm_setup;
+    void *algorithm_settings;
+    const void *given_settings; /* as they were before the algorithm's set-up */
+    gg_layout layout;
+    bool receives_on_arrival;
+    gg_weights weights;
+    gg_compression compression;
+
+    gg_network network;
+    gg_timing timing;
+    gg_fault_plan fault_plan;
+    gg_stop stop;
+    gg_recording record;
+} gg_model;
+
+/* Every section's kinds and keys, as an array of gg_entry in the order of a scenario. */
+GArray *gg_model_catalog(void);
+
+/* Builds the run that `root` describes; `repeats`, `sweep` and `variants` are left to the study. The tree must outlive
+ * the model. */
+gg_model *gg_model_build(const gg_node *root, gg_model_options options, gg_error *error);
+void gg_model_free(gg_model *model);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(gg_model, gg_model_free)
+
+static inline const gg_binding *gg_model_binding(const gg_model *model) {
+    return model->binding;
+}
+
+static inline uint64_t gg_model_seed(const gg_model *model) {
+    return model->seed;
+}
+
+/* The facts of `check`: agents, edges, optimum, optimal_cost, mixing_rate and more. */
+void gg_model_describe(gg_model *model, gg_output *output);
+
+/* Finds the optimum of the agents for which `counts` is true, with the algorithm's weights, and makes the problem's
+ * gaps refer to it. False if they have none. `optimum` must have room. */
+bool gg_model_optimise(const gg_model *model, const bool *counts, gg_optimum *optimum);
+
+static inline bool gg_model_has_platform_failures(const gg_model *model) {
+    return model->network.platform && model->network.platform->has_failures;
+}
+
+/* Whether agents or links may go down. */
+static inline bool gg_model_has_outages(const gg_model *model) {
+    return model->fault_plan.faults->len > 0 || gg_model_has_platform_failures(model);
+}
+
+/* With shrinking steps or ongoing failures, the error wanders for too long to tell whether it has settled. */
+static inline bool gg_model_can_settle(const gg_model *model) {
+    return !model->layout.diminishing && !model->fault_plan.open_ended && !gg_model_has_platform_failures(model);
+}
+
+#endif

@@ -1,0 +1,36 @@
+/* The stages of building a model, which build.c calls in order. Only src/model/ includes this. */
+#ifndef GG_MODEL_STAGES_H
+#define GG_MODEL_STAGES_H
+
+#include "model/model.h"
+
+extern const gg_key gg_top_keys[], gg_study_keys[], gg_problem_keys[], gg_stop_keys[], gg_record_keys[];
+extern const gg_key gg_compute_keys[], gg_schedule_keys[], gg_fault_keys[];
+
+typedef struct gg_top {
+    int64_t seed;
+    const gg_node *faults;
+} gg_top;
+
+/* Refuses any section, or key of a section, that the catalog lacks. */
+bool gg_catalog_check(gg_binding *binding, const gg_node *root);
+
+/* Reads the algorithm's kind and keys. */
+bool gg_team_choose_algorithm(gg_model *model, gg_setup *setup);
+/* Refuses a graph or a problem on which the algorithm is undefined, and builds its mixing matrix and compression. */
+bool gg_team_check_needs(gg_model *model, gg_setup *setup);
+/* Finds the optimum with equal weights, and each agent's curvature there and at the start. */
+bool gg_team_study_problem(gg_model *model, gg_setup *problem);
+/* Sizes the messages, derives the times, and sets the algorithm up for them. */
+bool gg_team_set_up(gg_model *model, gg_setup *setup);
+
+bool gg_timing_read(gg_model *model, gg_setup *compute, gg_setup *schedule);
+/* Works out timeouts and silences from the layout and the network's times. */
+void gg_timing_derive(gg_model *model);
+/* Refuses times with which a run could not end or would lose accuracy. */
+bool gg_timing_check(const gg_model *model, gg_setup *compute, gg_setup *schedule);
+
+/* The nodes must have been placed, since a fault may name a host. */
+bool gg_fault_plan_read(gg_model *model, gg_setup *top, const gg_node *list);
+
+#endif

@@ -1,0 +1,197 @@
+/* The algorithm's side of a model: what it needs, what it may know, and the optimum that it should reach. */
+#include <math.h>
+
+#include "algorithms/registry.h"
+#include "base/roster.h"
+#include "model/stages.h"
+
+static gg_model *model_of(const gg_team *team) {
+    return (gg_model *)team;
+}
+
+double gg_team_connectivity(const gg_team *team) {
+    return gg_topology_connectivity(&model_of(team)->topology);
+}
+
+gg_spectrum gg_team_spectrum(const gg_team *team) {
+    return gg_weights_spectrum(&model_of(team)->weights);
+}
+
+void gg_team_stationary(const gg_team *team, const bool *up, double *pi) {
+    gg_weights_stationary(&model_of(team)->weights, up, pi);
+}
+
+bool gg_team_choose_algorithm(gg_model *model, gg_setup *setup) {
+    const char *names[GG_ROSTER_SIZE] = {0};
+    for (int i = 0; gg_algorithms()[i]; i++)
+        names[i] = gg_algorithms()[i]->name;
+    const int chosen = gg_setup_kind(setup, names, names[0]);
+    if (chosen < 0)
+        return false;
+    model->algorithm = gg_algorithms()[chosen];
+    model->receives_on_arrival = model->algorithm->traits & GG_REPLIES;
+    model->algorithm_settings = gg_setup_alloc(setup, model->algorithm->settings_size, 1);
+    return gg_setup_bind(setup, model->algorithm->keys, model->algorithm_settings);
+}
+
+static bool needs(const gg_model *model, unsigned need) {
+    return (model->algorithm->needs & need) == need;
+}
+
+bool gg_team_check_needs(gg_model *model, gg_setup *setup) {
+    const char *name = model->algorithm->name;
+    const gg_topology *topology = &model->topology;
+    model->team = (gg_team){.graph = &topology->graph, .problem = &model->problem, .changing = topology->changes};
+    if ((needs(model, GG_NEEDS_UNDIRECTED) || model->algorithm->traits & GG_REPLIES) && topology->graph.directed)
+        return gg_setup_reject(setup, "kind",
+                               "%s needs an undirected graph; dsa, sgp, push-pull and asy-sonata take a directed one",
+                               name);
+    if (needs(model, GG_NEEDS_FIXED_GRAPH) && topology->changes)
+        return gg_setup_reject(setup, "kind", "%s is not defined on a graph that changes with time", name);
+    if (needs(model, GG_NEEDS_GRADIENT) && model->problem.traits & GG_PROBLEM_DRIFT)
+        return gg_setup_reject(setup, "kind", "%s needs the gradient of a cost, and %s has only a drift; use dsa", name,
+                               model->problem.kind->name);
+    if (needs(model, GG_NEEDS_MIXING)) {
+        if (!gg_weights_build(setup, &model->topology, &model->weights))
+            return false;
+        const gg_mixing *mixing = model->team.mixing = &model->weights.mixing;
+        if (needs(model, GG_NEEDS_DOUBLY_STOCHASTIC) && !mixing->column_stochastic)
+            return gg_setup_reject(
+                setup, gg_setup_given(setup, "mixing") ? "mixing" : "kind",
+                "%s needs a doubly stochastic mixing matrix, and this one's columns do not sum to 1; "
+                "use mixing: metropolis on an undirected graph",
+                name);
+        if (needs(model, GG_NEEDS_SYMMETRIC) && !mixing->symmetric)
+            return gg_setup_reject(setup, gg_setup_given(setup, "mixing") ? "mixing" : "kind",
+                                   "%s needs a symmetric mixing matrix; use mixing: metropolis on an undirected graph",
+                                   name);
+    }
+    return gg_compression_build(setup, model->problem.size, &model->compression);
+}
+
+static bool minimise(const gg_model *model, gg_optimum *optimum) {
+    return model->problem.kind->optimum(model->problem.data, optimum->weights, optimum->point, &optimum->cost);
+}
+
+/* `counts` is NULL for all agents. */
+static void weigh_equally(const gg_model *model, const bool *counts, double *weights) {
+    int count = 0;
+    for (int i = 0; i < model->agents; i++)
+        count += !counts || counts[i];
+    for (int i = 0; i < model->agents; i++)
+        weights[i] = !counts || counts[i] ? 1.0 / count : 0;
+}
+
+bool gg_model_optimise(const gg_model *model, const bool *counts, gg_optimum *optimum) {
+    if (model->algorithm->limit_weights)
+        model->algorithm->limit_weights(model->algorithm_settings, &model->team, counts, optimum->weights);
+    else
+        weigh_equally(model, counts, optimum->weights);
+    return minimise(model, optimum);
+}
+
+static const gg_curvature *curvatures_at(gg_model *model, const double *x) {
+    gg_curvature *all = GG_ARENA_NEW(model->arena, gg_curvature, model->agents);
+    for (int i = 0; i < model->agents; i++)
+        model->problem.kind->curvature(model->problem.data, i, x, &all[i]);
+    return all;
+}
+
+bool gg_team_study_problem(gg_model *model, gg_setup *problem) {
+    model->optimum = (gg_optimum){GG_NEW(problem, double, model->agents), GG_NEW(problem, double, model->problem.size)};
+    weigh_equally(model, NULL, model->optimum.weights);
+    if (!minimise(model, &model->optimum))
+        return gg_setup_reject(problem, NULL,
+                               "the problem has no unique optimum of finite cost; a cost that is only semidefinite is "
+                               "the usual cause");
+    model->team.at_start = curvatures_at(model, model->problem.start);
+    model->team.at_optimum = curvatures_at(model, model->optimum.point);
+    return true;
+}
+
+static double bytes_on_the_wire(const gg_model *model) {
+    const int numbers = model->layout.message, size = model->problem.size, vectors = numbers / size;
+    return model->compression.active ? vectors * model->compression.vector_bytes + 8.0 * (numbers % size)
+                                     : 8.0 * numbers;
+}
+
+static void note_limits_of_theory(const gg_model *model, gg_setup *setup) {
+    const gg_algorithm *algorithm = model->algorithm;
+    const bool loss = model->team.lossy && !(algorithm->traits & GG_COVERS_LOSS);
+    const bool asynchrony = model->team.asynchronous && !(algorithm->traits & GG_COVERS_ASYNCHRONY);
+    if (loss || asynchrony)
+        gg_setup_note(
+            setup, "the theory of %s does not cover %s%s%s: it runs, but may settle away from the optimum or diverge",
+            algorithm->name, loss ? "missing messages" : "", loss && asynchrony ? " or " : "",
+            asynchrony ? "asynchrony" : "");
+    if (model->team.compression_error > 1e-12 && !(algorithm->traits & GG_COMPRESSES))
+        gg_setup_note(
+            setup, "%s is not built for compression, so it may settle away from the optimum or diverge; choco-sgd is",
+            algorithm->name);
+}
+
+static gg_layout simple_layout(const gg_model *model) {
+    return (gg_layout){.message = model->problem.size, .gradients = 1, .steps = 1};
+}
+
+/* Derives the times from the layout as it stands, and has the algorithm set itself up for them. */
+static bool set_up_for_layout(gg_model *model) {
+    const gg_algorithm *algorithm = model->algorithm;
+    const gg_timing *timing = &model->timing;
+    const gg_channel *channel = &model->network.channel;
+    gg_setup *setup = &model->algorithm_setup;
+    gg_team *team = &model->team;
+    gg_layout *layout = &model->layout;
+    gg_network_size_messages(&model->network, bytes_on_the_wire(model));
+    gg_timing_derive(model);
+    team->lossy =
+        team->crashes || (channel->has_loss && !channel->resends) || timing->timeout_s < timing->slowest_round_s;
+    team->delay_rounds = timing->shortest_compute_s > 0 ? timing->slowest_round_s / timing->shortest_compute_s : 1;
+    *layout = simple_layout(model);
+    memcpy(model->algorithm_settings, model->given_settings, algorithm->settings_size);
+    if (algorithm->setup && !algorithm->setup(setup, model->algorithm_settings, team, layout))
+        return gg_setup_reject(setup, NULL, "the algorithm %s could not be set up", algorithm->name);
+    return (layout->steps >= 1 && layout->gradients >= 0) ||
+           gg_setup_reject(setup, NULL, "%s asks for %d steps and %d gradients a round; it needs at least 1 and 0",
+                           algorithm->name, layout->steps, layout->gradients);
+}
+
+static bool afford_state(const gg_model *model, gg_setup *setup) {
+    const gg_graph *graph = &model->topology.graph;
+    const gg_layout *layout = &model->layout;
+    const double per_arc = layout->state_per_in + layout->state_per_out + 1.5 * layout->message;
+    const double per_node = (double)layout->state + model->problem.size;
+    return gg_setup_affords(setup, sizeof(double) * (per_arc * graph->arcs + per_node * graph->nodes) +
+                                       (double)model->algorithm->memory_size * graph->nodes);
+}
+
+/* Some algorithms count the agents' costs unequally, and so have an optimum of their own. */
+static bool find_limit(gg_model *model, gg_setup *setup) {
+    const int nodes = model->topology.graph.nodes;
+    const bool *everyone = memset(GG_NEW(setup, bool, nodes), true, (size_t)nodes);
+    return !model->algorithm->limit_weights || gg_model_optimise(model, everyone, &model->optimum) ||
+           gg_setup_reject(setup, NULL, "with this algorithm's weights the problem has no unique limit");
+}
+
+bool gg_team_set_up(gg_model *model, gg_setup *setup) {
+    const size_t settings_size = model->algorithm->settings_size;
+    const gg_layout *layout = &model->layout;
+    model->algorithm_setup = *setup;
+    model->given_settings = memcpy(gg_setup_alloc(setup, settings_size, 1), model->algorithm_settings, settings_size);
+    model->team.asynchronous = model->timing.kind != GG_SYNC;
+    model->team.crashes = gg_model_has_outages(model);
+    model->team.compression_error = model->compression.active ? model->compression.error : 0;
+
+    /* Step sizes depend on the delays, and the delays on what the algorithm sends and computes. So the first set-up
+     * assumes the simple layout, and is repeated if the algorithm asks for another. */
+    model->layout = simple_layout(model);
+    if (!set_up_for_layout(model))
+        return false;
+    if (layout->message != model->problem.size || layout->gradients != 1 || layout->steps != 1) {
+        model->timing.compute_s *= layout->gradients;
+        if (!set_up_for_layout(model))
+            return false;
+    }
+    note_limits_of_theory(model, setup);
+    return afford_state(model, setup) && find_limit(model, setup);
+}

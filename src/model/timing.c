@@ -1,0 +1,193 @@
+/* Compute times and the schedule, and the timeouts and silences that follow from them. */
+#include <math.h>
+
+#include "base/units.h"
+#include "model/stages.h"
+
+typedef struct {
+    double time, jitter;
+    const gg_node *slowdown;
+} compute_settings;
+
+const gg_key gg_compute_keys[] = {
+    {GG_KEY(compute_settings, time, TIME, "1ms",
+            "Per round on a 1 Gflop/s host, and per local step where there are several; auto follows the flops of the "
+            "problem's gradient."),
+     .flags = GG_OR_AUTO},
+    {GG_KEY(compute_settings, jitter, REAL, "0", "Each round's time is uniform within 1 ± this."), .max = 1},
+    {GG_KEY(compute_settings, slowdown, NODE, "1",
+            "Multiplies agents' times: a map such as {3: 10}, a list, or a distribution.")},
+    {0}};
+
+typedef struct {
+    int kind, late;
+    int64_t staleness;
+    double timeout, dead_after;
+} schedule_settings;
+
+const gg_key gg_schedule_keys[] = {
+    {GG_KEY(schedule_settings, kind, CHOICE, "sync",
+            "Wait for every neighbour's message of this round, never wait, or wait only for those that lag too far."),
+     .choices = "sync|async|bounded"},
+    {GG_KEY(schedule_settings, staleness, INT, "2", "With bounded: the rounds by which a neighbour's message may lag."),
+     .max = 1e6},
+    {GG_KEY(schedule_settings, timeout, TIME, "auto",
+            "The longest wait, from the agent's own send. Auto is none where nothing can be lost, and otherwise twice "
+            "the slowest loss-free round."),
+     .flags = GG_OR_AUTO | GG_OR_NONE},
+    {GG_KEY(schedule_settings, late, CHOICE, "use",
+            "With sync: what becomes of a message that missed its round, when no newer one has been used."),
+     .choices = "use|discard"},
+    {GG_KEY(schedule_settings, dead_after, TIME, "auto",
+            "The silence after which a neighbour counts as dead. Auto makes a false alarm less likely than 1e-9, and "
+            "is none where nothing can fail."),
+     .flags = GG_ABOVE_MIN | GG_OR_AUTO | GG_OR_NONE},
+    {0}};
+
+bool gg_timing_read(gg_model *model, gg_setup *compute, gg_setup *schedule) {
+    static const gg_key slowdown = {.name = "slowdown", .type = GG_KEY_REAL, .fallback = "1", .flags = GG_ABOVE_MIN};
+    compute_settings work = {0};
+    schedule_settings waits = {0};
+    if (!gg_setup_bind(compute, gg_compute_keys, &work) || !gg_setup_bind(schedule, gg_schedule_keys, &waits))
+        return false;
+    if (!gg_setup_given(schedule, "kind") && gg_setup_given(schedule, "staleness")) {
+        waits.kind = GG_BOUNDED;
+        gg_setup_resolve(schedule, "kind", "bounded");
+    }
+    if (waits.kind != GG_BOUNDED)
+        gg_setup_unused(schedule, "staleness");
+    else if (waits.staleness == 0)
+        waits.kind = GG_SYNC;
+    if (waits.kind == GG_ASYNC)
+        gg_setup_unused(schedule, "timeout");
+    if (waits.kind != GG_SYNC)
+        gg_setup_unused(schedule, "late");
+    if (isnan(work.time) && !(model->problem.flops > 0))
+        return gg_setup_reject(compute, "time", "the problem %s does not count its flops, so give a time such as 1ms",
+                               model->problem.kind->name);
+    model->timing = (gg_timing){
+        .compute_s = isnan(work.time) ? model->problem.flops / GG_REFERENCE_SPEED : work.time,
+        .jitter = work.jitter,
+        .slowdown = gg_spread_over_agents(compute, work.slowdown, &slowdown, model->agents),
+        .kind = (gg_schedule_kind)waits.kind,
+        .staleness = waits.kind == GG_BOUNDED ? waits.staleness : 0,
+        .discards_late = waits.kind == GG_SYNC && waits.late == 1,
+        .given_timeout_s = waits.timeout,
+        .given_dead_after_s = waits.dead_after,
+    };
+    return model->timing.slowdown != NULL;
+}
+
+/* A server computes in no time: its slowdown is the spare 0 after the agents'. */
+static double longest_compute_s(const gg_model *model, int node) {
+    const gg_timing *timing = &model->timing;
+    return timing->compute_s * timing->slowdown[node] * (1 + timing->jitter) * model->network.hosts[node].slowness;
+}
+
+static double delivery_s(const gg_network *network, int arc) {
+    return network->latency_s[arc] + network->transmit_s[arc] + gg_distribution_high(&network->channel.delay);
+}
+
+/* How many of the sender's rounds may pass unheard on this arc, but for a chance of 1e-9. */
+static double silent_rounds(const gg_model *model, int arc) {
+    const gg_graph *graph = &model->topology.graph;
+    const int from = graph->in_from[arc];
+    double missed = gg_channel_loss_persistence(&model->network.channel, arc);
+    if (model->network.has_server) /* an answer needs the question to arrive as well */
+        missed = 1 - (1 - missed) * (1 - missed);
+    if (model->algorithm->traits & GG_REPLIES) /* a round's message goes to one neighbour */
+        missed = 1 - (1 - missed) / (graph->out_start[from + 1] - graph->out_start[from]);
+    return model->topology.longest_gap * (missed < 1 ? fmax(3, ceil(log(1e-9) / log(missed))) : INFINITY);
+}
+
+/* The longest time from one message on the arc to the next. */
+static double period_s(const gg_model *model, int arc, int to) {
+    const gg_timing *timing = &model->timing;
+    const int from = model->topology.graph.in_from[arc];
+    double round_s = longest_compute_s(model, from == model->agents ? to : from);
+    if (timing->kind != GG_ASYNC)
+        round_s +=
+            isinf(timing->timeout_s) ? timing->slowest_round_s : timing->timeout_s * (1 + model->network.has_server);
+    else if (model->algorithm->traits & GG_REPLIES) /* it asks again only after a reply, or twice the time for one */
+        round_s *= 2 + 2 * timing->slowest_round_s / timing->shortest_compute_s;
+    /* A sender that outpaces its link is heard once per transmission, behind a queue. */
+    return fmax(round_s, 2 * model->network.transmit_s[arc]);
+}
+
+static void derive_silences(gg_model *model) {
+    const gg_graph *graph = &model->topology.graph;
+    const gg_network *network = &model->network;
+    gg_timing *timing = &model->timing;
+    const bool automatic = isnan(timing->given_dead_after_s);
+    const bool judged = automatic ? gg_model_has_outages(model) : isfinite(timing->given_dead_after_s);
+    if (judged && !timing->silence_s)
+        timing->silence_s = GG_ARENA_NEW(model->arena, double, graph->arcs);
+    const double spare_s = 3 * gg_distribution_high(&network->channel.delay);
+    timing->quiet_s = judged && !automatic ? timing->given_dead_after_s : 0;
+    for (int to = 0; (judged || network->channel.has_loss) && to < graph->nodes; to++)
+        for (int arc = graph->in_start[to]; arc < graph->in_start[to + 1]; arc++) {
+            const double quiet_s = (1 + network->has_server) * (delivery_s(network, arc) + spare_s) +
+                                   silent_rounds(model, arc) * period_s(model, arc, to);
+            if (isfinite(quiet_s))
+                timing->quiet_s = fmax(timing->quiet_s, quiet_s);
+            if (judged)
+                timing->silence_s[arc] = automatic ? quiet_s : timing->given_dead_after_s;
+        }
+}
+
+void gg_timing_derive(gg_model *model) {
+    const gg_network *network = &model->network;
+    gg_timing *timing = &model->timing;
+    double compute_s = 0, slowest_delivery_s = 0;
+    timing->shortest_compute_s = INFINITY;
+    for (int i = 0; i < model->agents; i++) {
+        compute_s = fmax(compute_s, longest_compute_s(model, i));
+        timing->shortest_compute_s =
+            fmin(timing->shortest_compute_s, longest_compute_s(model, i) / (1 + timing->jitter));
+    }
+    for (int arc = 0; arc < model->topology.graph.arcs; arc++)
+        slowest_delivery_s = fmax(slowest_delivery_s, delivery_s(network, arc));
+    const int trips_per_step = network->has_server || model->receives_on_arrival ? 2 : 1;
+    timing->slowest_round_s = compute_s + model->layout.steps * trips_per_step * slowest_delivery_s;
+
+    const bool can_lose = gg_model_has_outages(model) || (network->channel.has_loss && !network->channel.resends);
+    timing->timeout_s = timing->kind == GG_ASYNC          ? INFINITY
+                        : !isnan(timing->given_timeout_s) ? timing->given_timeout_s
+                        : can_lose                        ? 2 * timing->slowest_round_s
+                                                          : INFINITY;
+    timing->awaits_every_message = timing->kind != GG_ASYNC && !can_lose && isinf(timing->timeout_s);
+    const gg_topology *topology = &model->topology;
+    timing->lead = (timing->staleness + 1) *
+                   (topology->graph.directed || topology->changes ? (int64_t)model->agents * topology->longest_gap : 1);
+    derive_silences(model);
+}
+
+bool gg_timing_check(const gg_model *model, gg_setup *compute, gg_setup *schedule) {
+    const gg_timing *timing = &model->timing;
+    if (!(timing->slowest_round_s < 1e12))
+        return gg_setup_reject(
+            compute, NULL, "a round would take %s; check compute.time, the latency, the bandwidth and the message size",
+            gg_quantity_text(timing->slowest_round_s, GG_KEY_TIME).text);
+    if (model->network.uses_flows && !model->network.platform && timing->slowest_round_s < 1e-7)
+        return gg_setup_reject(compute, NULL, "a round would take under 100ns, and SimGrid's flows resolve only 1ns");
+    if (timing->kind != GG_ASYNC && isinf(timing->timeout_s) && isfinite(timing->given_dead_after_s) &&
+        gg_model_has_outages(model))
+        return gg_setup_reject(schedule, "dead_after",
+                               "silence is judged when a wait ends, so dead_after needs a timeout");
+    const bool always_waits = timing->kind == GG_SYNC && timing->timeout_s > 0 && !timing->silence_s &&
+                              model->topology.graph.arcs > 0 && !model->topology.changes;
+    if (timing->shortest_compute_s < 1e-9 && !always_waits)
+        return gg_setup_reject(compute, "time",
+                               "an agent that does not always wait for a neighbour needs a compute time of at least "
+                               "1ns, or its rounds would take no time");
+    if (model->network.has_server && timing->timeout_s < 1e-6)
+        return gg_setup_reject(schedule, "timeout",
+                               "a server needs a timeout of at least 1us, or its rounds would take no time");
+    if (model->problem.traits & GG_PROBLEM_JOINT) {
+        if (timing->kind != GG_SYNC || gg_model_has_outages(model) || model->layout.gradients != 1)
+            return gg_setup_reject(schedule, "kind",
+                                   "shared rollouts need all agents together in every round: a synchronous schedule, "
+                                   "no faults and no local steps. Private rollouts need none of these");
+    }
+    return true;
+}

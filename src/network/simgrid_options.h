@@ -1,0 +1,19 @@
+/* SimGrid's own settings, as far as they change a run's times. */
+#ifndef GG_NETWORK_SIMGRID_OPTIONS_H
+#define GG_NETWORK_SIMGRID_OPTIONS_H
+
+#include "network/network.h"
+
+/* Whether a setting, such as "network/model", can change results. Only those belong in a scenario. */
+bool gg_simgrid_changes_results(const char *setting);
+
+/* Checks `network.simgrid`, which may be NULL. A scenario may choose among SimGrid's models, but not make it load
+ * plug-ins or write files. */
+bool gg_simgrid_options_check(gg_setup *setup, const gg_node *options);
+
+/* Calls `visit` for each setting that the run has in addition to its platform's. SimGrid's default is a TCP model,
+ * which multiplies latency by 13. Ours is latency + size / bandwidth, unless the user has chosen. */
+typedef void gg_setting_function(void *context, const char *name, const char *value);
+void gg_simgrid_options_visit(const gg_network *network, gg_setting_function *visit, void *context);
+
+#endif

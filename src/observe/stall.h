@@ -1,0 +1,15 @@
+/* The observer that tells a run that has settled from one that is slow, and ends the first. */
+#ifndef GG_OBSERVE_STALL_H
+#define GG_OBSERVE_STALL_H
+
+#include "observe/target.h"
+
+typedef struct gg_stall gg_stall;
+
+/* Adds itself to the context's observers, after the target. */
+gg_stall *gg_stall_new(gg_context *context);
+
+/* Gives it the trace's rows, from which it reports `settled_away`. */
+void gg_stall_read_trace(gg_stall *stall, const GArray *rows);
+
+#endif

@@ -1,0 +1,115 @@
+#include "observe/target.h"
+
+#include <math.h>
+
+/* An error this many times the starting one is divergence. */
+static const double BLOW_UP = 1e12;
+
+struct gg_target {
+    gg_context *context;
+    gg_sample start, latest;
+    double error; /* the target for the error; infinite for none */
+};
+
+/* Of two targets, the looser is met first. */
+static double error_target(const gg_stop *stop, double start_error) {
+    const double relative = isfinite(stop->relative_error) ? stop->relative_error * start_error : -1;
+    return isfinite(stop->error) ? fmax(stop->error, relative) : relative >= 0 ? relative : INFINITY;
+}
+
+static gg_status judge(const gg_target *self) {
+    const gg_sample *sample = &self->latest;
+    const double distance = self->context->model->stop.distance;
+    if (!(sample->error <= BLOW_UP * fmax(self->start.error, 1)))
+        return GG_DIVERGED;
+    const bool is_met =
+        (isfinite(self->error) && sample->error <= self->error) || (isfinite(distance) && sample->distance <= distance);
+    return is_met && self->context->is_script_over ? GG_CONVERGED : GG_RUNNING;
+}
+
+/* What the last reading shows outranks whatever stopped the run, but for a divergence or a failure. */
+static void judge_end(gg_target *self, gg_status status) {
+    gg_ending *ending = &self->context->ending;
+    if (status != GG_RUNNING && ending->status != GG_DIVERGED && ending->status != GG_FAILED)
+        *ending = (gg_ending){true, status};
+    if (ending->status == GG_LIMIT && !self->context->is_script_over && !ending->advice &&
+        gg_stop_has_target(&self->context->model->stop))
+        ending->advice = "the run ended before its last scripted fault event, so its target was never tested";
+}
+
+static void on_sampled(void *context, const gg_reading *reading) {
+    gg_target *self = context;
+    self->latest = reading->sample;
+    if (reading->index == 0 && !reading->is_last) {
+        self->start = reading->sample;
+        self->error = error_target(&self->context->model->stop, self->start.error);
+    }
+    const gg_status status = reading->is_measured ? judge(self) : GG_RUNNING;
+    if (reading->is_last)
+        judge_end(self, status);
+    else if (status != GG_RUNNING)
+        gg_ending_stop(&self->context->ending, status, NULL);
+}
+
+static void report_status(const gg_context *context, gg_output *output) {
+    static const char *const names[] = {[GG_CONVERGED] = "converged",
+                                        [GG_LIMIT] = "limit",
+                                        [GG_DIVERGED] = "diverged",
+                                        [GG_STALLED] = "stalled",
+                                        [GG_FAILED] = "failed"};
+    const gg_ending *ending = &context->ending;
+    gg_output_text(output, "status", names[ending->status]);
+    if (ending->status == GG_DIVERGED) {
+        const char *cure = context->model->algorithm->divergence_advice ?: "lower the step";
+        g_autofree char *advice = g_strconcat("the agents' cost grew without bound; ", cure, NULL);
+        gg_output_text(output, "advice", advice);
+    } else if (ending->advice) {
+        gg_output_text(output, "advice", ending->advice);
+    }
+}
+
+static void report(void *context, gg_output *output) {
+    const gg_target *self = context;
+    const gg_model *model = self->context->model;
+    const gg_sample *last = &self->latest;
+    report_status(self->context, output);
+    gg_output_text(output, "algorithm", model->algorithm->name);
+    gg_output_text(output, "problem", model->problem.kind->name);
+    gg_output_count(output, "agents", model->agents);
+    gg_output_count(output, "edges", model->topology.edges);
+    gg_output_flag(output, "directed", model->topology.graph.directed);
+    gg_output_number(output, "time_s", last->time_s);
+    gg_output_number(output, "rounds", last->round);
+    gg_output_number(output, "error", last->error);
+    gg_output_number(output, "cost_gap", last->cost_gap);
+    gg_output_number(output, "consensus", last->consensus);
+    gg_output_number(output, "distance", last->distance);
+    if (model->algorithm->measure)
+        gg_output_number(output, model->algorithm->measure_name, last->extra);
+    gg_output_number(output, "start_error", self->start.error);
+    const bool by_error = isfinite(self->error);
+    gg_output_text(output, "target", by_error ? "error" : isfinite(model->stop.distance) ? "distance" : "none");
+    gg_output_number(output, "target_value", by_error ? self->error : model->stop.distance);
+}
+
+gg_target *gg_target_new(gg_context *context) {
+    gg_target *self = GG_ARENA_NEW(context->arena, gg_target, 1);
+    self->context = context;
+    gg_observers_add(&context->observers, (gg_observer){.sampled = on_sampled, .report = report}, self);
+    return self;
+}
+
+/* On a logarithmic scale, on which linear convergence advances evenly. */
+static double share_of_the_way(double start, double now, double target) {
+    return isfinite(target) && start > target && now > 0 ? log(start / now) / log(start / target) : 0;
+}
+
+double gg_target_progress(const gg_target *self) {
+    const gg_stop *stop = &self->context->model->stop;
+    const gg_sample *sample = &self->latest;
+    double share = fmax(sample->round / (double)stop->rounds, sample->time_s / stop->time);
+    if (self->context->is_script_over)
+        share = fmax(share, fmax(share_of_the_way(self->start.error, sample->error, self->error),
+                                 share_of_the_way(self->start.distance, sample->distance, stop->distance)));
+    return isnan(share) ? 0 : CLAMP(share, 0, 1);
+}

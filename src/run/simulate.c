@@ -1,0 +1,144 @@
+#include "run/simulate.h"
+
+#include "base/error.h"
+#include "engine/engine.h"
+#include "observe/recorder.h"
+#include "simgrid/executions.h"
+#include "simgrid/failures.h"
+#include "transport/dedicated.h"
+#include "transport/flows.h"
+
+enum { CACHED_NODES = 2000 }; /* that fit the processor's caches */
+
+struct gg_simulation {
+    gg_engine *engine;
+    gg_context *context;
+    gg_recorder *recorder;
+    gg_bridge *bridge;
+    gg_failures *failures; /* NULL where the platform has none */
+    bool has_ended;
+};
+
+/* Lets go of everything in SimGrid's engine, which then runs dry unless it is someone else's. */
+static void end(gg_simulation *self) {
+    self->has_ended = true;
+    gg_engine_close(self->engine);
+    gg_recorder_finish(self->recorder);
+    if (self->failures)
+        gg_failures_stop(self->failures);
+    gg_bridge_stop(self->bridge);
+}
+
+static void on_rest(void *context) {
+    gg_simulation *self = context;
+    if (self->context->ending.is_stopped)
+        end(self);
+    else if (!gg_bridge_has_activities(self->bridge) && !(self->failures && gg_failures_await_hosts(self->failures)))
+        gg_engine_stop_stuck(self->engine);
+}
+
+static void prefetch(void *context, const gg_event *event, bool is_next) {
+    gg_engine_prefetch(((gg_simulation *)context)->engine, event, is_next);
+}
+
+/* Batches are for runs that fit the caches, and in which nothing else reads SimGrid's clock. A planned step may cost
+ * less than any round does. */
+static double batch_s(const gg_model *model, const gg_hooks *hooks, bool is_lockstep) {
+    const bool has_arguments = hooks->simgrid_arguments && *hooks->simgrid_arguments;
+    if (is_lockstep || has_arguments || model->topology.graph.nodes > CACHED_NODES || model->algorithm->plan_step)
+        return 0;
+    return 0.99 * model->timing.shortest_compute_s * (1 - model->timing.jitter);
+}
+
+static void on_route_changed(void *context, int arc, bool is_off) {
+    gg_outages_switch_route(gg_engine_outages(((gg_simulation *)context)->engine), arc, is_off);
+}
+
+static void on_host_changed(void *context, int node, bool is_off) {
+    gg_outages_switch_host(gg_engine_outages(((gg_simulation *)context)->engine), node, is_off);
+}
+
+static void on_changes_ended(void *context) {
+    gg_outages_end_changes(gg_engine_outages(((gg_simulation *)context)->engine));
+}
+
+static void on_hosts_gone(void *context) {
+    gg_ending_stop(&((gg_simulation *)context)->context->ending, GG_STALLED,
+                   "the hosts that the run depends on went off and did not come back");
+}
+
+/* SimGrid's engine must have the network's hosts. */
+static gg_simulation *start(const gg_model *model, const gg_hooks *hooks) {
+    const gg_network *network = &model->network;
+    const int nodes = model->topology.graph.nodes;
+    const bool uses_flows = gg_world_uses_flows(network, hooks->simgrid_arguments);
+    gg_engine *engine = gg_engine_new(model);
+    gg_context *context = gg_engine_context(engine);
+    gg_arena *arena = context->arena;
+    gg_queue *queue = &context->queue;
+    gg_simulation *self = GG_ARENA_NEW(arena, gg_simulation, 1);
+    const gg_world *world = gg_world_new(arena, network);
+    gg_bridge *bridge = gg_bridge_new(arena, (gg_bridge_options){.network = network,
+                                                                 .world = world,
+                                                                 .queue = queue,
+                                                                 .is_stopped = &context->ending.is_stopped,
+                                                                 .is_lockstep = uses_flows,
+                                                                 .batch_s = batch_s(model, hooks, uses_flows),
+                                                                 .on_rest = on_rest,
+                                                                 .prefetch = nodes > CACHED_NODES ? prefetch : NULL,
+                                                                 .context = self});
+    *self = (gg_simulation){.engine = engine, .context = context, .bridge = bridge};
+    self->recorder = gg_recorder_start(context, uses_flows ? "flows" : "shortcut",
+                                       (gg_row_listener){hooks->on_sample, hooks->context});
+
+    const gg_transport_context carrying = gg_engine_transport_context(engine);
+    gg_engine_start(
+        engine, (gg_engine_parts){
+                    .carrier = uses_flows ? gg_flows_new(&carrying, world, bridge) : gg_dedicated_new(&carrying),
+                    .carrier_needs_holding = uses_flows,
+                    .processors = network->platform ? gg_executions_new(arena, nodes, world, bridge, queue) : NULL});
+    if (network->is_attached || gg_model_has_platform_failures(model))
+        self->failures = gg_failures_watch(
+            arena, network, world, bridge, queue,
+            (gg_failure_listener){on_route_changed, on_host_changed, on_changes_ended, on_hosts_gone, self});
+    gg_bridge_start(bridge);
+    return self;
+}
+
+bool gg_simulation_has_ended(const gg_simulation *simulation) {
+    return simulation->has_ended;
+}
+
+void gg_simulation_finish(gg_simulation *self, gg_output *output) {
+    if (!self->has_ended) {
+        if (!self->context->ending.is_stopped)
+            gg_queue_skip_to(&self->context->queue, gg_bridge_simgrid_s(self->bridge));
+        gg_ending_stop(&self->context->ending, GG_LIMIT, "the engine stopped before the run had ended");
+        end(self);
+    }
+    if (output)
+        gg_recorder_report(self->recorder, output);
+    gg_engine_free(self->engine);
+}
+
+bool gg_simulate(const gg_model *model, const gg_hooks *hooks, gg_output *output, gg_error *error) {
+    if (!gg_world_load(&model->network, hooks->simgrid_arguments, error))
+        return false;
+    gg_simulation *self = start(model, hooks);
+    if (!gg_simgrid_run())
+        return gg_fail(error, GG_FAILURE, "SimGrid failed: %s", gg_simgrid_error());
+    const gg_ending *ending = &self->context->ending;
+    const bool succeeded = self->has_ended && ending->status != GG_FAILED;
+    if (!succeeded)
+        gg_fail(error, GG_FAILURE, "%s", self->has_ended ? ending->advice : "SimGrid stopped before the run had ended");
+    gg_simulation_finish(self, succeeded ? output : NULL);
+    return succeeded;
+}
+
+gg_simulation *gg_simulation_attach(const gg_model *model, const gg_hooks *hooks) {
+    return start(model, hooks);
+}
+
+const char *gg_simulation_network_model(void) {
+    return gg_simgrid_model_in_force().network;
+}

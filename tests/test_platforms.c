@@ -160,7 +160,7 @@ TEST(bad_deployments_are_refused_with_their_cause) {
         {"<actor host='moon' function='agent'><argument value='1'/></actor>", "d.xml:5: the host \"moon\" is not in"},
         {"<actor host='b' function='agent'><argument value='0'/></actor>", "agent 0 is placed twice"},
         {"<actor host='b' function='agent'><argument value='2'/></actor>", "there is no agent \"2\""},
-        {"<actor host='b' function='worker'/>", "\"worker\" is unknown"},
+        {"<actor host='b' function='worker'/>", "does not say which agent it is"},
         {"<actor host='b' function='agent'/>", "which agent it is"},
         {"", "agent 1 of the scenario's 2 is not placed"}};
     pair(HOST, LINK);

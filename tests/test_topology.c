@@ -135,7 +135,7 @@ TEST(edges_keep_the_users_order) {
     test_graph graph = graph_of("kind: edges, edges: [[2, 1], [1, 2], [0, 2]]", NULL);
     CHECK(graph.topology->from[0] == 2 && graph.topology->to[0] == 1 && graph.topology->from[1] == 0);
     CHECK_CONTAINS(graph.notes, "1 of the 3 pairs");
-    gg_topology star;
+    gg_topology star = {0};
     gg_topology_star(test_arena, 3, &star);
     CHECK(strcmp(edges_of(&star), "0-3 1-3 2-3") == 0 && star.arc_edge[gg_graph_arc(&star.graph, 3, 1)] == 1);
 }

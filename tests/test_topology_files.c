@@ -259,8 +259,11 @@ TEST(bad_files_are_refused_with_their_place) {
         {"<graphml><graph>\n<edge source='a'/></graph></graphml>", "net:2: this edge needs a source and a target"},
         {"<platform/>", "network.platform"},
     };
-    for (size_t k = 0; k < G_N_ELEMENTS(cases); k++)
-        CHECK_CONTAINS(try_file(cases[k][0], "").refusal, cases[k][1]);
+    for (size_t k = 0; k < G_N_ELEMENTS(cases); k++) {
+        scratch_file("net", cases[k][0]);
+        CHECK_CONTAINS(REFUSAL_OF("{topology: {path: net}, problem: {kind: consensus}, algorithm: {kind: sgp}}"),
+                       cases[k][1]);
+    }
     g_autoptr(GString) deep = g_string_new(NULL);
     for (int level = 0; level < 1000; level++)
         g_string_append(deep, "graph [ ");

@@ -125,3 +125,101 @@ TEST(rounded_mixing_weights_are_scaled_to_one) {
     CHECK_CONTAINS(try_graph("kind: path, agents: 2", "[[0.5, 0.49], [0.5, 0.5]]", 1).refusal, "sums to 0.99");
     CHECK_CONTAINS(try_graph("kind: path, agents: 2", "[[0.5, 0.4995], [0.5, 0.5]]", 1).refusal, "sums to 0.9995");
 }
+
+/* The text of a file that `gossipgrid export` writes for the scenario. */
+static const char *exported(const char *text, const char *name) {
+    REQUIRE(COMMAND("rm", "-rf", "out").status == 0);
+    const test_command export = GOSSIPGRID("export", scratch_file("s.yaml", text), "-o", "out");
+    CHECK_THAT(export.status == 0, "%s", export.err);
+    return file_text(TEXT("%s/out/%s", scratch_folder(), name));
+}
+
+/* The latencies of the edges in ms, in the file's order. */
+static const char *latencies_ms(const char *text) {
+    exported(text, "topology.graphml");
+    const gg_topology *topology = graph_of("path: out/topology.graphml", NULL).topology;
+    const char *all = "";
+    for (int e = 0; e < topology->edges; e++)
+        all = TEXT("%s%s%g", all, e ? " " : "", 1e3 * topology->latency_s[e]);
+    return TEXT("[%s]", all);
+}
+
+TEST(a_latency_matrix_follows_the_names_of_the_nodes) {
+    CHECK_CONTAINS(latencies_ms(scenario("01b")), "[5 6 7]");
+    CHECK_NEAR(fact(RUN_OF(scenario("01b")).facts, "time_s"), 0.0243, 1e-4);
+    scratch_file("two.txt", "south east\n");
+    for (const char *const *matrix =
+             LIST("01-order.csv, unit: ms", "10-blank.csv, unit: ms", "10-table.md, unit: ms", "10-units.csv");
+         *matrix; matrix++)
+        CHECK_CONTAINS(latencies_ms(TEXT("{topology: {path: two.txt}, network: {latency: {matrix: %s}}}", *matrix)),
+                       "[60]");
+    const char *text = "{topology: {path: two.txt}, network: {latency: {matrix: m.csv}}}";
+    scratch_file("m.csv", "from,west,east,south\neast,1ms,,2ms\nsouth,3ms,,\n");
+    CHECK_CONTAINS(latencies_ms(text), "[2]");
+    scratch_file("m.csv", ",west,east,south\nwest,,1ms,3ms\neast,1ms,,\nsouth,3ms,,\n");
+    CHECK_CONTAINS(REFUSAL_OF(text), "has no value from agent");
+    CHECK_CONTAINS(REFUSAL_OF(scenario("01b"), "topology.path=two.txt"),
+                   "the topology node \"south\" has no row of that name");
+}
+
+TEST(a_bare_distance_needs_its_unit) {
+    CHECK_CONTAINS(
+        REFUSAL_OF(scenario("04a")),
+        "04-distance.gml:3: distance is 8000.0, without a unit; give one, as in topology.attributes: {distance: km}");
+    CHECK_CONTAINS(latencies_ms("topology: {path: 04-distance.gml, attributes: {distance: km}}"), "[40]");
+}
+
+/* A round takes 1 ms to compute, 1 s to send 1 kB at 8 kbit/s, and 10 ms on the way. */
+TEST(the_host_bandwidths_of_shadow_are_access_links) {
+    CHECK_NEAR(fact(RUN_OF(scenario("04c")).facts, "time_s"), 1.011, 1e-6);
+    CHECK_NEAR(fact(RUN_OF(scenario("04c"), "network.bandwidth=16kbps").facts, "time_s"), 0.511, 1e-6);
+    CHECK(fact(RUN_OF(scenario("04c"), "algorithm.kind=centralized").facts, "time_s") > 2);
+    CHECK_CONTAINS(notes_of(MODEL_OF(scenario("04c"), "network.kind=links")), "only network.kind: access");
+}
+
+TEST(attributes_that_the_run_does_not_need_block_nothing) {
+    CHECK_CONTAINS(latencies_ms(scenario("09a")), "[5]");
+    check_graph("09b", 2, 1);
+    CHECK_CONTAINS(REFUSAL_OF(scenario("09b"), "network={}"), "capacity is 50000000.0, without a unit");
+    CHECK_CONTAINS(latencies_ms("topology: {path: 09-plane.gml, attributes: {dist: km}}"), "[2.5]");
+    scratch_file("bad.csv", "from,to,latency,bandwidth,loss\na,b,-1,fast,7\n");
+    const char *text = "{topology: {path: bad.csv}, network: {latency: 1ms, bandwidth: 1Mbps, loss: 0}}";
+    CHECK_CONTAINS(REFUSAL_OF(text), "(accepted)");
+    CHECK_CONTAINS(REFUSAL_OF(text, "network.loss=file"), "loss is \"7\"");
+    CHECK_CONTAINS(REFUSAL_OF(text, "network={kind: platform, platform: 14-platform.xml, loss: 0}"), "(accepted)");
+}
+
+/* The hosts of the agents and then of any server, where the deployment has these actors. */
+static const char *hosts_of(const char *actors, const char *algorithm) {
+    scratch_file("own.xml", TEXT("<platform version='4.1'>%s</platform>", actors));
+    const char *text = TEXT("{topology: {agents: 2}, problem: {kind: consensus}, algorithm: {kind: %s}, network: "
+                            "{kind: platform, platform: 14-platform.xml, deployment: own.xml}}",
+                            algorithm);
+    const char *all = "", *deployment = exported(text, "deployment.xml");
+    for (const char *host = deployment; (host = strstr(host, "host=\"")); host++)
+        all = TEXT("%s%.2s", all, host + strlen("host=\""));
+    return TEXT("[%s]", all);
+}
+
+TEST(a_deployment_may_have_its_own_function_names) {
+    const char *deployment = exported(scenario("14b"), "deployment.xml");
+    CHECK_CONTAINS(deployment, "host=\"n2\" function=\"agent\"><argument value=\"0\"/>");
+    CHECK_CONTAINS(deployment, "host=\"n0\" function=\"agent\"><argument value=\"1\"/>");
+    CHECK_CONTAINS(hosts_of("<actor host='n1' function='w'><argument value='2'/></actor><actor host='n3' "
+                            "function='w'><argument value='1'/></actor>",
+                            "gossip"),
+                   "[n3n1]");
+    CHECK_CONTAINS(
+        hosts_of("<actor host='n1' function='w'/><actor host='n0' function='master'/><actor host='n3' function='w'/>",
+                 "centralized"),
+        "[n1n3n0]");
+    CHECK_CONTAINS(REFUSAL_OF(scenario("14b"), "topology.agents=3"), "2 actors for the scenario's 3 agents");
+}
+
+TEST(an_unknown_key_lists_the_keys_of_the_chosen_kind) {
+    CHECK(
+        g_str_has_suffix(REFUSAL_OF("problem: {kind: consensus, zzzzzz: 1}"), "kind, seed, values, dimension, noise"));
+    CHECK(g_str_has_suffix(REFUSAL_OF("topology: {zzzzzz: 1}"), "choose from kind, agents, seed"));
+    CHECK_CONTAINS(REFUSAL_OF("topology: {path: x, zzzzzz: 1}"), "format, directed, component");
+    CHECK(!strstr(REFUSAL_OF("network: {zzzzzz: 1}"), "uplink"));
+}

@@ -1,5 +1,6 @@
 #include "base/matrix_file.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "base/error.h"
@@ -35,18 +36,18 @@ static gg_key_type read_quantity(const gg_table *table, const char *cell, double
 
 static bool read_measurements(const gg_table *table, int skipped, gg_named_matrix *named, gg_error *error) {
     double *value = named->matrix.values;
-    const char *example = NULL; /* the first cell that is not 0 */
+    const char *example = NULL; /* the first cell that is neither 0 nor missing */
     for (int i = 0; i < table->rows; i++)
         for (int j = skipped; j < table->columns; j++, value++) {
             const char *cell = gg_table_cell(table, i, j);
             gg_key_type type = GG_KEY_REAL;
             if (!gg_table_is_number(table, i, j, value)) {
                 if (gg_cell_is_missing(cell))
-                    *value = 0;
+                    *value = NAN;
                 else if ((type = read_quantity(table, cell, value)) == GG_KEY_REAL)
                     return gg_table_number(table, i, j, value, error);
             }
-            if (*value == 0)
+            if (*value == 0 || isnan(*value))
                 continue;
             if (example && type != named->unit_type)
                 return gg_table_fail(table, i, j, error,

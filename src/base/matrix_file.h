@@ -22,7 +22,7 @@ bool gg_table_names_rows(const gg_table *table);
 void gg_table_expect_square(gg_table *table);
 
 /* Reads the table's numbers into the memory of `arena`. In a matrix of `measurements`, the cells may have a unit of
- * time or bandwidth, and a missing one becomes 0. */
+ * time or bandwidth, and a missing one becomes NaN. */
 bool gg_matrix_from_table(gg_arena *arena, const gg_table *table, bool measurements, gg_named_matrix *named,
                           gg_error *error);
 

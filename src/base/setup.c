@@ -181,14 +181,23 @@ static bool is_listed(const gg_node *word, const GPtrArray *words) {
     return false;
 }
 
-bool gg_setup_refuse_unknown(gg_setup *setup, const gg_key *const *tables) {
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
-    for (; setup->node && *tables; tables++)
+/* The names of the tables' keys, each once. */
+static GPtrArray *names_of(const gg_key *const *tables) {
+    GPtrArray *names = g_ptr_array_new();
+    for (; *tables; tables++)
         for (const gg_key *key = *tables; key->name; key++)
             if (!g_ptr_array_find_with_equal_func(names, key->name, g_str_equal, NULL))
                 g_ptr_array_add(names, (void *)key->name);
-    for (int i = 0; setup->node && i < setup->node->count; i++)
-        if (!is_listed(setup->node->keys[i], names)) {
+    return names;
+}
+
+bool gg_setup_refuse_unknown(gg_setup *setup, const gg_key *const *tables, const gg_key *const *offered) {
+    if (!setup->node)
+        return true;
+    g_autoptr(GPtrArray) known = names_of(tables);
+    for (int i = 0; i < setup->node->count; i++)
+        if (!is_listed(setup->node->keys[i], known)) {
+            g_autoptr(GPtrArray) names = names_of(offered);
             g_ptr_array_add(names, NULL);
             return gg_setup_reject_word(setup, setup->node->keys[i], "key", setup->section,
                                         (const char *const *)names->pdata);
@@ -200,7 +209,8 @@ bool gg_setup_read_map(gg_setup *setup, const gg_node *node, const char *name, c
     if (node->kind != GG_NODE_MAP)
         return gg_setup_reject_at(setup, node, "%s must be a map, such as {%s: ...}", name, keys->name);
     gg_setup inner = {setup->binding, name, node, node, setup->seed};
-    if (!gg_setup_refuse_unknown(&inner, (const gg_key *const[]){keys, NULL}))
+    const gg_key *const tables[] = {keys, NULL};
+    if (!gg_setup_refuse_unknown(&inner, tables, tables))
         return false;
     for (; keys->name; keys++)
         if (!bind_key(&inner, keys, settings, false))

@@ -50,8 +50,9 @@ const char *gg_setup_default(const gg_setup *setup, const char *key);
 /* The most memory that a run may take: the machine's, the process's limit or our own, whichever is least. */
 double gg_memory_limit_bytes(void);
 
-/* Refuses any key of the section that is in none of the NULL-terminated `tables`. */
-bool gg_setup_refuse_unknown(gg_setup *setup, const gg_key *const *tables);
+/* Refuses any key of the section that is in none of the NULL-terminated `tables`. The message suggests
+ * those of the tables `offered`. */
+bool gg_setup_refuse_unknown(gg_setup *setup, const gg_key *const *tables, const gg_key *const *offered);
 
 /* Reads the section's `kind`: its position among the NULL-terminated `names`, or -1. */
 int gg_setup_kind(gg_setup *setup, const char *const *names, const char *fallback);

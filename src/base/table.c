@@ -72,7 +72,8 @@ static const bool *find_numeric_columns(const gg_table *table) {
     const int count = table->records.count, first = MAX(count / 2, count - SAMPLE_ROWS);
     for (int j = 0; j < table->columns; j++) {
         int numbers = 0, words = 0;
-        for (int i = first; i < count; i++) {
+        /* Where the sample has only gaps, the search goes further up. */
+        for (int i = count - 1; i >= first || (i > 0 && numbers + words == 0); i--) {
             numbers += gg_cell_is_numeric(cell_at(table, i, j));
             words += !gg_cell_is_numeric(cell_at(table, i, j)) && !gg_cell_is_missing(cell_at(table, i, j));
         }

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/compressed.h"
-#include "base/error.h"
 #include "base/inputs.h"
 #include "base/limits.h"
 #include "base/matrix_key.h"
@@ -223,11 +222,6 @@ bool gg_draft_read_file(gg_draft *draft) {
     const gg_topology *shared = gg_input_read(draft->setup, settings->path, keys, read_topology, settings);
     if (!shared)
         return false;
-    const char *fault = shared->faults.bandwidth ? shared->faults.bandwidth : shared->faults.loss;
-    if (!fault && shared->faults.latency && !strstr(shared->faults.latency, "km}"))
-        fault = shared->faults.latency;
-    if (fault)
-        return gg_fail(draft->setup->binding->error, GG_BAD_INPUT, "%s", fault);
     *draft->topology = *shared;
     draft->nodes = shared->graph.nodes;
     g_autofree char *name = g_filename_display_basename(settings->path);

@@ -86,7 +86,8 @@ static bool read_square(gg_graph_file *file, gg_table *table, gg_named_matrix *n
                               matrix.columns);
 }
 
-/* A zero is no edge. Without direction, a pair takes the mean of those of its two entries that are not zero. */
+/* A zero is no edge, and nor is a blank, whose NaN fmax makes 0. Without direction, a pair takes the mean of those of
+ * its two entries that are not zero. */
 bool gg_graph_file_read_matrix(gg_graph_file *file, gg_table *table) {
     gg_named_matrix named;
     if (!read_square(file, table, &named))
@@ -104,8 +105,8 @@ bool gg_graph_file_read_matrix(gg_graph_file *file, gg_table *table) {
     attribute->took_unit = bare;
     for (int i = 0; i < n; i++)
         for (int j = file->directed ? 0 : i + 1; j < n; j++) {
-            const double there = named.matrix.values[(size_t)i * n + j];
-            const double back = file->directed ? 0 : named.matrix.values[(size_t)j * n + i];
+            const double there = fmax(0, named.matrix.values[(size_t)i * n + j]);
+            const double back = file->directed ? 0 : fmax(0, named.matrix.values[(size_t)j * n + i]);
             const double value = there > 0 && back > 0 ? there / 2 + back / 2 : there + back;
             if (i == j || value == 0)
                 continue;

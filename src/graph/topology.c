@@ -1,6 +1,7 @@
 /* The `topology` section: choosing a kind, and what every kind is checked for. */
 #include "graph/topology.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -48,6 +49,10 @@ bool gg_draft_build(gg_draft *draft, const char *key, const char *fallback, bool
     return gg_setup_reject_word(draft->setup, given, fixed_only ? "fixed kind" : "kind", "topology", names);
 }
 
+const char *gg_topology_implied_kind(const gg_node *section) {
+    return gg_node_get(section, "edges") ? "edges" : gg_node_get(section, "path") ? "file" : "ring";
+}
+
 bool gg_topology_build(gg_setup *setup, int default_agents, gg_topology *topology) {
     *topology = (gg_topology){.longest_gap = 1};
     gg_draft draft = {.setup = setup, .topology = topology};
@@ -56,8 +61,7 @@ bool gg_topology_build(gg_setup *setup, int default_agents, gg_topology *topolog
     if (gg_setup_given(setup, "seed"))
         setup->seed = (uint64_t)draft.settings.seed;
     draft.nodes = draft.settings.agents ? (int)draft.settings.agents : default_agents;
-    /* Edges or a file without a kind mean that graph, and never a ring. */
-    const char *kind = gg_setup_given(setup, "edges") ? "edges" : gg_setup_given(setup, "path") ? "file" : "ring";
+    const char *kind = gg_topology_implied_kind(setup->node);
     if (!gg_draft_build(&draft, "kind", kind, false))
         return false;
     gg_setup_resolve(setup, "kind", "%s", kind);
@@ -65,11 +69,23 @@ bool gg_topology_build(gg_setup *setup, int default_agents, gg_topology *topolog
     return true;
 }
 
+static const double *with_server(gg_arena *arena, const double *of_agents, int agents) {
+    if (!of_agents)
+        return NULL;
+    double *of_nodes = memcpy(GG_ARENA_NEW(arena, double, agents + 1), of_agents, (size_t)agents * sizeof(double));
+    of_nodes[agents] = NAN;
+    return of_nodes;
+}
+
 void gg_topology_star(gg_arena *arena, int agents, gg_topology *topology) {
     g_autoptr(GArray) pairs = gg_pairs_new();
     for (int i = 0; i < agents; i++)
         gg_pairs_add(pairs, i, agents);
-    *topology = (gg_topology){.kind = "star", .longest_gap = 1};
+    *topology = (gg_topology){.kind = "star",
+                              .uplink = with_server(arena, topology->uplink, agents),
+                              .downlink = with_server(arena, topology->downlink, agents),
+                              .faults = {.uplink = topology->faults.uplink, .downlink = topology->faults.downlink},
+                              .longest_gap = 1};
     gg_topology_assemble(arena, agents + 1, false, pairs, topology, NULL);
 }
 

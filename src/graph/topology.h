@@ -41,10 +41,14 @@ typedef struct gg_topology {
 /* Adds the `topology` section: its shared keys (with `kind`), and each kind. */
 void gg_topology_catalog(GArray *entries);
 
+/* The kind of a section, which may be NULL, that names none. Edges or a file mean that graph, and never a ring. */
+const char *gg_topology_implied_kind(const gg_node *section);
+
 /* Binds the section and builds the graph. `default_agents` applies where neither key nor file gives the number. */
 bool gg_topology_build(gg_setup *setup, int default_agents, gg_topology *topology);
 
-/* Agents 0, ..., agents - 1, each joined to a server, which is node `agents`. Edge i is agent i's. */
+/* Agents 0, ..., agents - 1, each joined to a server, which is node `agents`. Edge i is agent i's. It replaces the
+ * agents' `topology`, of which only their access links remain. */
 void gg_topology_star(gg_arena *arena, int agents, gg_topology *topology);
 
 /* The arc from -> to, or -1. */

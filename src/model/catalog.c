@@ -81,24 +81,51 @@ GArray *gg_model_catalog(void) {
     return entries;
 }
 
+/* The kind that the section names, implies or has by default; NULL for a section without kinds. */
+static const char *chosen_kind(const gg_node *section, const GArray *entries, const char *name) {
+    const gg_node *kind = gg_node_get(section, "kind");
+    if (kind)
+        return kind->text;
+    if (strcmp(name, "topology") == 0)
+        return gg_topology_implied_kind(section);
+    if (strcmp(name, "network") == 0 && gg_node_get(section, "platform"))
+        return "platform";
+    for (guint i = 0; i < entries->len; i++) {
+        const gg_entry *entry = &g_array_index(entries, gg_entry, i);
+        for (const gg_key *key = entry->keys; key && key->name && strcmp(entry->section, name) == 0; key++)
+            if (strcmp(key->name, "kind") == 0)
+                return key->fallback;
+    }
+    return NULL;
+}
+
+/* Keys of the section's other kinds pass, because a sweep may change the kind, but a message offers none of them. */
 static bool check_section(gg_binding *binding, const gg_node *root, const GArray *entries, const char *name,
                           const gg_key *more) {
     /* The keys of a plug-in that is not loaded are unknown too, but the message about its kind says more. */
     const gg_node *kind = gg_node_get(gg_node_get(root, name), "kind");
     bool unknown_kind = kind && (strcmp(name, "problem") == 0 || strcmp(name, "algorithm") == 0);
+    const char *chosen = chosen_kind(gg_node_get(root, name), entries, name);
     g_autoptr(GPtrArray) tables = g_ptr_array_new();
+    g_autoptr(GPtrArray) offered = g_ptr_array_new();
     for (guint i = 0; i < entries->len; i++) {
         const gg_entry *entry = &g_array_index(entries, gg_entry, i);
         if (unknown_kind && entry->kind && strcmp(entry->section, name) == 0)
             unknown_kind = !gg_node_is(kind, entry->kind);
-        if (entry->keys && strcmp(entry->section, name) == 0)
-            g_ptr_array_add(tables, (void *)entry->keys);
+        if (!entry->keys || strcmp(entry->section, name) != 0)
+            continue;
+        g_ptr_array_add(tables, (void *)entry->keys);
+        if (!entry->kind || !chosen || g_ascii_strcasecmp(entry->kind, chosen) == 0)
+            g_ptr_array_add(offered, (void *)entry->keys);
     }
     g_ptr_array_add(tables, (void *)more);
     g_ptr_array_add(tables, NULL);
+    g_ptr_array_add(offered, (void *)more);
+    g_ptr_array_add(offered, NULL);
     gg_setup setup;
     return gg_setup_open(&setup, binding, root, name, 0) &&
-           (unknown_kind || gg_setup_refuse_unknown(&setup, (const gg_key *const *)tables->pdata));
+           (unknown_kind || gg_setup_refuse_unknown(&setup, (const gg_key *const *)tables->pdata,
+                                                    (const gg_key *const *)offered->pdata));
 }
 
 bool gg_catalog_check(gg_binding *binding, const gg_node *root) {

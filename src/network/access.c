@@ -9,8 +9,10 @@ static const gg_key access_keys[] = {
             "A time, one way from agent to agent. Given per agent, two agents get their mean.")},
     {GG_KEY(gg_link_settings, bandwidth, NODE, "10Mbps",
             "A rate in bps or Bps, of each uplink and downlink; may differ per agent.")},
-    {GG_KEY(gg_link_settings, uplink, NODE, NULL, "In place of bandwidth, for sending.")},
-    {GG_KEY(gg_link_settings, downlink, NODE, NULL, "In place of bandwidth, for receiving.")},
+    {GG_KEY(gg_link_settings, uplink, NODE, NULL,
+            "In place of bandwidth, for sending. A topology file's is the default.")},
+    {GG_KEY(gg_link_settings, downlink, NODE, NULL,
+            "In place of bandwidth, for receiving. A topology file's is the default.")},
     {GG_SERVER_BANDWIDTH_KEY},
     {0}};
 
@@ -24,9 +26,10 @@ static int downlink_of(int node) {
 
 /* One direction's bandwidth for each agent and then for a server. `own` is that direction's key, if it is given. */
 static const double *read_direction(gg_setup *setup, const char *name, const gg_node *own,
-                                    const gg_link_settings *given, int agents) {
-    const gg_key key = gg_bandwidth_key(own ? name : "bandwidth");
-    double *rates = gg_spread_over_agents(setup, own ? own : given->bandwidth, &key, agents);
+                                    const gg_link_settings *given, int agents, gg_file_values file) {
+    const gg_node *node = own ? own : gg_setup_given(setup, "bandwidth");
+    const gg_key key = gg_bandwidth_key(own || (!node && gg_spread_takes_file(node, file)) ? name : "bandwidth");
+    double *rates = gg_spread_over_nodes(setup, node, &key, agents, file);
     for (int i = 0; rates && i < agents; i++)
         rates[agents] = isnan(given->server_bandwidth) ? fmax(rates[agents], rates[i]) : given->server_bandwidth;
     return rates;
@@ -38,11 +41,15 @@ static bool read_access(gg_setup *setup, const gg_key *keys, gg_network *network
     gg_link_settings given = {0};
     if (!gg_setup_bind(setup, keys, &given))
         return false;
-    if (given.uplink && given.downlink)
+    const gg_topology *topology = network->topology;
+    const gg_file_values file_up = {topology->uplink, topology->faults.uplink};
+    const gg_file_values file_down = {topology->downlink, topology->faults.downlink};
+    const bool by_file = !gg_setup_given(setup, "bandwidth");
+    if ((given.uplink || (by_file && file_up.values)) && (given.downlink || (by_file && file_down.values)))
         gg_setup_unused(setup, "bandwidth");
     const double *latency_s = gg_spread_over_agents(setup, given.latency, &latency_key, agents);
-    const double *up = latency_s ? read_direction(setup, "uplink", given.uplink, &given, agents) : NULL;
-    const double *down = up ? read_direction(setup, "downlink", given.downlink, &given, agents) : NULL;
+    const double *up = latency_s ? read_direction(setup, "uplink", given.uplink, &given, agents, file_up) : NULL;
+    const double *down = up ? read_direction(setup, "downlink", given.downlink, &given, agents, file_down) : NULL;
     if (!down)
         return false;
 

@@ -59,7 +59,8 @@ static bool check_bursts(gg_setup *setup, const gg_channel *channel, double loss
 
 static bool read_loss(gg_setup *setup, const gg_topology *topology, gg_channel *channel) {
     static const gg_key key = {.name = "loss", .type = GG_KEY_REAL, .fallback = "0", .max = 1};
-    channel->loss = gg_spread_over_arcs(setup, gg_setup_given(setup, "loss"), &key, topology, topology->loss);
+    channel->loss = gg_spread_over_arcs(setup, gg_setup_given(setup, "loss"), &key, topology,
+                                        (gg_file_values){topology->loss, topology->faults.loss});
     if (!channel->loss)
         return false;
     const bool is_bursty = isfinite(channel->burst_length);

@@ -19,12 +19,15 @@ static bool read_links(gg_setup *setup, const gg_key *keys, gg_network *network)
     gg_links *links = &network->links;
     network->is_dedicated = true;
     links->count = topology->graph.arcs;
-    links->latency_s =
-        gg_spread_over_arcs(setup, gg_setup_given(setup, "latency"), &latency, topology, topology->latency_s);
+    links->latency_s = gg_spread_over_arcs(setup, gg_setup_given(setup, "latency"), &latency, topology,
+                                           (gg_file_values){topology->latency_s, topology->faults.latency});
     if (!links->latency_s)
         return false;
-    links->bandwidth =
-        gg_spread_over_arcs(setup, gg_setup_given(setup, "bandwidth"), &bandwidth, topology, topology->bandwidth);
+    links->bandwidth = gg_spread_over_arcs(setup, gg_setup_given(setup, "bandwidth"), &bandwidth, topology,
+                                           (gg_file_values){topology->bandwidth, topology->faults.bandwidth});
+    if (topology->uplink || topology->downlink)
+        gg_setup_note(
+            setup, "the topology file gives its nodes bandwidths of their own, which only network.kind: access uses");
     return links->bandwidth != NULL;
 }
 

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "base/error.h"
+#include "base/matrix_key.h"
 #include "base/node.h"
 #include "base/units.h"
 
@@ -152,7 +154,15 @@ double *gg_spread_over_agents(gg_setup *setup, const gg_node *node, const gg_key
     return fill(&to, node) ? to.values : NULL;
 }
 
-static bool fill_from_file(const spread *to, const gg_node *node, const double *attributes) {
+bool gg_spread_takes_file(const gg_node *node, gg_file_values file) {
+    return node ? gg_node_is(node, "file") : file.values || file.fault;
+}
+
+static bool fill_from_file(const spread *to, const gg_node *node, gg_file_values file) {
+    const double *attributes = file.values;
+    if (file.fault)
+        return gg_fail(to->setup->binding->error, GG_BAD_INPUT, "%s; or set network.%s in place of the file's",
+                       file.fault, to->key->name);
     if (!attributes)
         return gg_setup_reject_at(to->setup, node, "%s is \"file\", but the topology has no %s of its own",
                                   to->key->name, to->key->name);
@@ -166,52 +176,79 @@ static bool fill_from_file(const spread *to, const gg_node *node, const double *
         else
             to->values[i] = attributes[i];
     if (missing)
-        gg_setup_note(to->setup, "the topology file gives no %s for %d of its %d edges, which get %s", to->key->name,
-                      missing, to->count, to->key->fallback);
+        gg_setup_note(to->setup, "the topology file gives no %s for %d of its %d %s, which get %s", to->key->name,
+                      missing, to->count, to->topology ? "edges" : "nodes", to->key->fallback);
     return true;
 }
 
+double *gg_spread_over_nodes(gg_setup *setup, const gg_node *node, const gg_key *key, int agents, gg_file_values file) {
+    if (!gg_spread_takes_file(node, file))
+        return gg_spread_over_agents(setup, node, key, agents);
+    spread to = {setup, key, NULL, agents, GG_NEW(setup, double, agents + 1)};
+    return fill_from_file(&to, node, file) ? to.values : NULL;
+}
+
 typedef struct {
-    gg_matrix matrix;
+    const gg_node *matrix;
     const char *unit;
     double scale;
 } matrix_settings;
 
-static const gg_key matrix_keys[] = {{GG_KEY(matrix_settings, matrix, MATRIX, NULL, "")},
+static const gg_key matrix_keys[] = {{GG_KEY(matrix_settings, matrix, NODE, NULL, "")},
                                      {GG_KEY(matrix_settings, unit, TEXT, NULL, "")},
                                      {GG_KEY(matrix_settings, scale, REAL, "1", ""), .flags = GG_ABOVE_MIN},
                                      {0}};
+
+/* The size of the unit of the matrix's numbers, or NaN after refusing it. */
+static double read_matrix_unit(gg_setup *setup, const gg_node *node, const gg_key *key, const char *unit,
+                               gg_key_type of_cells) {
+    const char *example = key->type == GG_KEY_TIME ? "ms" : "Mbps";
+    g_autofree char *one = g_strconcat("1", unit, NULL);
+    double size = 1;
+    if (of_cells != GG_KEY_REAL && of_cells != key->type)
+        gg_setup_reject_at(setup, node, "the cells of the %s matrix are %s", key->name,
+                           of_cells == GG_KEY_TIME ? "times" : "bandwidths");
+    else if (key->type == GG_KEY_REAL && unit)
+        gg_setup_reject_at(setup, node, "the %s matrix takes no unit", key->name);
+    else if (of_cells != key->type && !gg_quantity_parse(one, key->type, &size))
+        gg_setup_reject_at(setup, node, "the %s matrix needs the unit of its numbers, such as unit: %s", key->name,
+                           example);
+    else
+        return size;
+    return NAN;
+}
 
 /* Row i, column j is the arc i -> j. Measured matrices hold 0 where a measurement is missing, so a latency or
  * bandwidth of 0 takes the value of the way back. */
 static bool fill_arcs_from_matrix(gg_setup *setup, const gg_node *node, const gg_key *key, const gg_graph *graph,
                                   double *values) {
     matrix_settings given = {0};
-    if (!gg_setup_read_map(setup, node, key->name, matrix_keys, &given))
+    gg_named_matrix named;
+    if (!gg_setup_read_map(setup, node, key->name, matrix_keys, &given) ||
+        !gg_setup_read_pair_matrix(setup, given.matrix, (gg_pair_matrix_request){"matrix", .measurements = true},
+                                   &named))
         return false;
     const bool quantity = key->type != GG_KEY_REAL;
-    const int n = given.matrix.columns;
-    double unit = 1;
-    g_autofree char *one = g_strconcat("1", given.unit, NULL);
-    if (quantity ? !gg_quantity_parse(one, key->type, &unit) : given.unit != NULL)
-        return gg_setup_reject_at(setup, node,
-                                  quantity ? "the %s matrix needs the unit of its numbers, such as unit: %s"
-                                           : "the %s matrix takes no unit%s",
-                                  key->name,
-                                  key->type == GG_KEY_TIME ? "ms"
-                                  : quantity               ? "Mbps"
-                                                           : "");
-    if (given.matrix.rows != n || n < graph->nodes)
+    const gg_matrix matrix = named.matrix;
+    const int n = matrix.columns;
+    const double unit = read_matrix_unit(setup, node, key, given.unit, named.unit_type);
+    if (isnan(unit))
+        return false;
+    if (matrix.rows != n || n < graph->nodes)
         return gg_setup_reject_at(setup, node, "the %s matrix is %d x %d, but there are %d agents", key->name,
-                                  given.matrix.rows, n, graph->nodes);
+                                  matrix.rows, n, graph->nodes);
     if (n > graph->nodes)
         gg_setup_note(setup, "the %s matrix has %d rows, of which the first %d are used", key->name, n, graph->nodes);
     int mirrored = 0;
     for (int j = 0; j < graph->nodes; j++)
         for (int arc = graph->in_start[j]; arc < graph->in_start[j + 1]; arc++) {
             const int i = graph->in_from[arc];
-            double entry = given.matrix.values[(size_t)i * n + j], back = given.matrix.values[(size_t)j * n + i];
-            if (quantity && entry == 0 && back != 0) {
+            double entry = matrix.values[(size_t)i * n + j], back = matrix.values[(size_t)j * n + i];
+            if (isnan(entry) && (!quantity || !(back > 0)))
+                return gg_setup_reject_at(
+                    setup, node, "the %s matrix has no value from agent %d to agent %d, which the topology joins",
+                    key->name, i, j);
+            if (quantity && (entry == 0 || isnan(entry)) && back != 0 && !isnan(back)) {
                 entry = back;
                 mirrored++;
             }
@@ -222,20 +259,19 @@ static bool fill_arcs_from_matrix(gg_setup *setup, const gg_node *node, const gg
                                           i + 1, j + 1, gg_number_text(entry).text, key->name);
         }
     if (mirrored)
-        gg_setup_note(setup, "%d entries of the %s matrix are 0, and take the value of the opposite direction",
+        gg_setup_note(setup, "%d entries of the %s matrix are 0 or blank, and take the value of the opposite direction",
                       mirrored, key->name);
     return true;
 }
 
 double *gg_spread_over_arcs(gg_setup *setup, const gg_node *node, const gg_key *key, const gg_topology *topology,
-                            const double *attributes) {
+                            gg_file_values file) {
     double *values = GG_NEW(setup, double, topology->graph.arcs);
     if (gg_node_get(node, "matrix"))
         return fill_arcs_from_matrix(setup, node, key, &topology->graph, values) ? values : NULL;
     g_autofree double *per_edge = g_new(double, (size_t)topology->edges + 1);
     spread to = {setup, key, topology, topology->edges, per_edge};
-    if (!((node ? gg_node_is(node, "file") : attributes != NULL) ? fill_from_file(&to, node, attributes)
-                                                                 : fill(&to, node)))
+    if (!(gg_spread_takes_file(node, file) ? fill_from_file(&to, node, file) : fill(&to, node)))
         return NULL;
     for (int arc = 0; arc < topology->graph.arcs; arc++)
         values[arc] = per_edge[topology->arc_edge[arc]];

@@ -24,9 +24,21 @@ double gg_distribution_high(const gg_distribution *distribution);
  * value where none is given, and `node` may be NULL. Returns NULL on bad input. */
 double *gg_spread_over_agents(gg_setup *setup, const gg_node *node, const gg_key *key, int agents);
 
+/* What a topology file gives for one quantity: its values, which may be NULL, or why they cannot be used. */
+typedef struct gg_file_values {
+    const double *values;
+    const char *fault;
+} gg_file_values;
+
+/* Whether a key takes its values from the topology file: it says `file`, or it is absent and the file has them. */
+bool gg_spread_takes_file(const gg_node *node, gg_file_values file);
+
+/* As gg_spread_over_agents, but where the key takes the file's values per node, it gets those. */
+double *gg_spread_over_nodes(gg_setup *setup, const gg_node *node, const gg_key *key, int agents, gg_file_values file);
+
 /* One value per arc, likewise; a map names an edge as 0-1. Also {matrix: FILE or rows, unit: ms}, and `file`, the
- * default where the topology file has `attributes` (per edge; may be NULL). */
+ * default where the topology file has values per edge. */
 double *gg_spread_over_arcs(gg_setup *setup, const gg_node *node, const gg_key *key, const gg_topology *topology,
-                            const double *attributes);
+                            gg_file_values file);
 
 #endif

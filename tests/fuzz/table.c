@@ -29,6 +29,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     const bool accepted = text && read_matrix(&setup, text, size, &named);
     require_verdict(accepted, setup.binding->error);
     for (int k = 0; accepted && k < named.matrix.rows * named.matrix.columns; k++)
-        g_assert(isfinite(named.matrix.values[k]));
+        g_assert(!isinf(named.matrix.values[k]));
     return 0;
 }

@@ -145,16 +145,30 @@ TEST(one_swept_number_says_where_the_target_is_lost) {
     CHECK_CONTAINS(summary_text(), "Most runs reach the target with loss 0.1 but not with loss 0.3.");
 }
 
+static void amend_study(const char *name, json_t *value) {
+    const char *path = TEXT("%s/study.json", scratch_folder());
+    json_t *study = json_file(path);
+    json_object_set_new(study, name, value);
+    REQUIRE(json_dump_file(study, path, 0) == 0);
+}
+
 TEST(seeds_that_were_added_until_a_winner_was_clear_get_no_p_value) {
     made_up_variants(8, LIST("a", "b"));
     made_up_cell(0, 8, "converged", 1, "");
     made_up_cell(1, 8, "converged", 2, "");
-    const char *path = TEXT("%s/study.json", scratch_folder());
-    json_t *study = json_file(path);
-    json_object_set_new(study, "sequential", json_pack("{ss}", "verdict", "It is clear."));
-    json_dump_file(study, path, 0);
+    amend_study("sequential", json_pack("{ss}", "verdict", "It is clear."));
     CHECK_CONTAINS(summary_text(), "Soonest: a.\nIt is clear.\n");
     CHECK(!strstr(summary_text(), "(p "));
+}
+
+TEST(any_number_among_the_results_ranks_on_request) {
+    made_up_variants(1, LIST("quick", "frugal"));
+    made_up_run(0, "converged", 1, "'timeouts': 9");
+    made_up_run(1, "converged", 2, "'timeouts': 4");
+    amend_study("rank_by", json_string("timeouts"));
+    CHECK_CONTAINS(summary_text(), "Lowest timeouts at the end: frugal.");
+    amend_study("rank_by", json_string("timeout"));
+    CHECK_CONTAINS(summary_text(), "refused with 2: no run has a number called \"timeout\" to rank by; the runs have agents");
 }
 
 TEST(a_best_setting_at_the_edge_of_its_list_is_named) {

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/error.h"
 #include "report/text.h"
 
 bool gg_archive_damaged(const gg_archive *results, int run, const char *file_name, int line, const char *cause) {
@@ -122,6 +123,8 @@ static void load_study(gg_archive *results, const gg_manifest *study) {
     gg_arena *arena = results->arena;
     results->name = gg_printable(arena, study->name);
     results->version = gg_printable(arena, study->version);
+    results->quality.requested = *gg_fact_text(arena, study->json, "rank_by");
+    results->quality.field = results->quality.requested ? gg_fact_text(arena, study->json, "rank_by") : NULL;
     results->compared = json_object_get(study->json, "compared") != NULL;
     results->sequential = json_object_get(study->json, "sequential") != NULL;
     results->sequential_verdict = gg_fact_text(arena, json_object_get(study->json, "sequential"), "verdict");
@@ -143,6 +146,27 @@ static void load_study(gg_archive *results, const gg_manifest *study) {
         g_ptr_array_add(results->notes, (char *)gg_printable(arena, study->notes[i]));
 }
 
+/* A field to rank by must be a number in some run. The message lists those of the first run that has results. */
+static bool check_requested_field(const gg_archive *results) {
+    int example = -1;
+    for (int run = results->run_count - 1; run >= 0; run--) {
+        if (results->runs[run].outcome == GG_RUN_MISSING || results->runs[run].outcome == GG_RUN_FAILED)
+            continue;
+        if (!isnan(results->runs[run].final[GG_BY_ERROR]))
+            return true;
+        example = run;
+    }
+    if (example < 0)
+        return true;
+    json_t *facts = (json_t *)gg_archive_facts(results, example);
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (void *at = json_object_iter(facts); at; at = json_object_iter_next(facts, at))
+        if (json_is_number(json_object_iter_value(at)))
+            g_string_append_printf(names, "%s%s", names->len ? ", " : "", json_object_iter_key(at));
+    return gg_fail(results->error, GG_BAD_INPUT, "no run has a number called \"%s\" to rank by; the runs have %s",
+                   results->quality.field, gg_printable(results->arena, names->str));
+}
+
 gg_archive *gg_archive_load(gg_arena *arena, const gg_store *store, gg_error *error) {
     gg_archive *results = GG_ARENA_NEW(arena, gg_archive, 1);
     *results = (gg_archive){.arena = arena, .error = error, .store = store, .notes = gg_arena_list(arena)};
@@ -151,7 +175,7 @@ gg_archive *gg_archive_load(gg_arena *arena, const gg_store *store, gg_error *er
     for (int run = 0; run < results->run_count; run++)
         if (!load_run(results, run))
             return NULL;
-    return results;
+    return !results->quality.requested || check_requested_field(results) ? results : NULL;
 }
 
 const char *gg_archive_label(const gg_archive *results, const int *place, int left_out) {

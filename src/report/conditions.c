@@ -60,10 +60,12 @@ static const char *tally_text(const gg_condition *conditions, int count) {
     g_autoptr(GArray) tallies = g_array_new(FALSE, FALSE, sizeof(tally));
     g_autoptr(GHashTable) index = g_hash_table_new(g_str_hash, g_str_equal);
     int held = 0;
+    bool only_noise = true;
     for (const gg_condition *condition = conditions; condition < conditions + count; condition++) {
         if (condition->verdict.finding == GG_NO_CONTEST)
             continue;
         held++;
+        only_noise &= condition->verdict.finding == GG_LEADS || condition->verdict.finding == GG_EXACT_TIE;
         const char *name = gg_condition_winner(condition);
         if (!g_hash_table_contains(index, name)) {
             g_hash_table_insert(index, (char *)name, GUINT_TO_POINTER(tallies->len));
@@ -77,15 +79,17 @@ static const char *tally_text(const gg_condition *conditions, int count) {
     }
     if (!held)
         return NULL;
+    const bool tested =
+        conditions->ranking->seeds >= GG_FEWEST_TELLING_SEEDS && !conditions->ranking->results->sequential;
+    if (tested && only_noise && tallies->len > 2)
+        return gg_arena_printf(arena, "no cell is clearly ahead in any of the %d conditions.", held);
     g_array_sort(tallies, by_wins);
     const char *parts[MOST_WINNERS_NAMED];
     for (guint i = 0; i < MIN(tallies->len, MOST_WINNERS_NAMED); i++) {
         tally t = g_array_index(tallies, tally, i);
-        const char *clearly = t.clear_wins < 0 || conditions->ranking->seeds < GG_FEWEST_TELLING_SEEDS ||
-                                      conditions->ranking->results->sequential
-                                  ? ""
-                              : t.clear_wins == 0 ? " (never clearly)"
-                                                  : gg_arena_printf(arena, " (clearly in %d)", t.clear_wins);
+        const char *clearly = t.clear_wins < 0 || !tested ? ""
+                              : t.clear_wins == 0         ? " (never clearly)"
+                                                          : gg_arena_printf(arena, " (clearly in %d)", t.clear_wins);
         parts[i] =
             gg_arena_printf(arena, "%s in %d%s%s", t.name, t.wins,
                             i ? "" : gg_arena_printf(arena, " of %s", gg_counted(arena, held, "condition")), clearly);

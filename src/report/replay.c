@@ -7,7 +7,7 @@
 #include "report/labels.h"
 #include "report/text.h"
 
-enum { MOST_REPLAYS = 8, MOST_FRAMES = 160, MOST_CURVE_POINTS = 400, MOST_LOSSES_PER_FRAME = 80, LONGEST_NAME = 80 };
+enum { MOST_REPLAYS = 8, MOST_FRAMES = 160, MOST_CURVE_POINTS = 1200, MOST_LOSSES_PER_FRAME = 80, LONGEST_NAME = 80 };
 /* A replay lists this many faults in full. With more, each frame lists its share of them and counts the rest. */
 enum { MOST_FAULTS_LISTED = 30000, CURVE_MARKS = 1000 };
 /* The page draws a graph on a square of this half-side, in thousandths of the drawing's unit. */

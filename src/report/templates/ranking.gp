@@ -12,8 +12,8 @@ setting(p, name) = value(word(measures, p).'_'.name)
 score(p, name, instead) = finite(word(measures, p).'_'.name, instead * setting(p, 'unit')) / setting(p, 'unit')
 bounded(p) = strcol(word(measures, p).'_bound') ne ''
 never(p) = strcol(word(measures, p).'_median') eq 'inf' && !bounded(p)
-row(p) = column('row') <= |names| ? column('row') : NaN
-never_text(p) = column('row') > |names| ? '' : nevers[int(column('row'))]
+# The data has every cell, and the figure the first of them.
+last_row = |names| - 1
 # Draw
 set multiplot layout (narrow ? panels : 1), (narrow ? 1 : panels) \
     margins margin / width, 1 - 22 / width, 50 / height, 1 - 10 / height spacing 30 / width, 58 / height
@@ -40,11 +40,15 @@ do for [p = 1:panels] {
         set for [i = 1:|names|] label i names[i] at graph 0, first i - 0.42 font ',10' noenhanced front
     }
     if (!narrow && p == 1) { set for [i = 1:|names|] label i names[i] at graph 0, first i right offset -1, 0 noenhanced }
-    plot data using (score(p, 'low', NaN)):(row(p)):(score(p, 'high', edge) - score(p, 'low', NaN)):(0) \
+    plot data every ::0::last_row \
+             using (score(p, 'low', NaN)):'row':(score(p, 'high', edge) - score(p, 'low', NaN)):(0) \
              with vectors nohead lw 4 lc rgb '#9CC8E2', \
-         data using (never(p) ? edge : bounded(p) ? score(p, 'bound', NaN) : score(p, 'median', NaN)):(row(p)) \
+         data every ::0::last_row \
+             using (never(p) ? edge : bounded(p) ? score(p, 'bound', NaN) : score(p, 'median', NaN)):'row' \
              :(never(p) ? 2 : bounded(p) ? 6 : 7) with points pt variable ps 0.7 lc rgb colours[1], \
-         data using (never(p) ? edge : NaN):(row(p)):(never_text(p)) with labels right offset -1, 0 font ',10', \
-         data using (score(p, 'bound', NaN)):(row(p)):('cut off') with labels font ',9' offset 0, (narrow ? -0.7 : 0.65)
+         data every ::0::last_row \
+             using (never(p) ? edge : NaN):'row':(nevers[int(column('row'))]) with labels right offset -1, 0 font ',10', \
+         data every ::0::last_row \
+             using (score(p, 'bound', NaN)):'row':('cut off') with labels font ',9' offset 0, (narrow ? -0.7 : 0.65)
 }
 unset multiplot

@@ -147,11 +147,7 @@ static void add_figures(gg_gallery *gallery, const gg_series *series, const char
 }
 
 void gg_figures_convergence(gg_gallery *gallery) {
-    const gg_ranking *ranking = gallery->ranking;
-    GPtrArray *candidates = gg_arena_list(gallery->arena);
-    for (gg_contender *c = ranking->contenders; c < ranking->contenders + ranking->count; c++)
-        if (c->first_run >= 0 && gg_archive_has(gallery->results, c->first_run, "trace.csv"))
-            g_ptr_array_add(candidates, c);
+    const GPtrArray *candidates = gg_ranking_having(gallery->ranking, "trace.csv");
     if (!candidates->len)
         return;
     const gg_series series = gg_series_choose(gallery->results, candidates, -1);

@@ -87,7 +87,7 @@ static panel_facts add_panel(const gg_archive *results, gg_figure *figure, GArra
             continue;
         gg_sheet trace = gg_sheet_read(scratch, results, run, "trace.csv", "round,cost_gap,?lil");
         const path_fit fit = trace.numbers[LIL] ? fit_path(scratch, &trace) : (path_fit){NAN};
-        if (isnan(rates[count] = fit.rate))
+        if (!trace.numbers[LIL] || isnan(rates[count] = fit.rate))
             continue;
         bend += fit.bend;
         rising += fit.rising;

@@ -238,11 +238,16 @@ static int by_cell(gconstpointer left, gconstpointer right) {
     return (*(gg_contender *const *)left)->cell->first_run - (*(gg_contender *const *)right)->cell->first_run;
 }
 
-GPtrArray *gg_ranking_sample(const gg_ranking *ranking, int most, const char *file_name) {
-    GPtrArray *sample = gg_arena_list(ranking->results->arena);
+GPtrArray *gg_ranking_having(const gg_ranking *ranking, const char *file_name) {
+    GPtrArray *having = gg_arena_list(ranking->results->arena);
     for (gg_contender *c = ranking->contenders; c < ranking->contenders + ranking->count; c++)
         if (c->first_run >= 0 && gg_archive_has(ranking->results, c->first_run, file_name))
-            g_ptr_array_add(sample, c);
+            g_ptr_array_add(having, c);
+    return having;
+}
+
+GPtrArray *gg_ranking_sample(const gg_ranking *ranking, int most, const char *file_name) {
+    GPtrArray *sample = gg_ranking_having(ranking, file_name);
     if ((int)sample->len > most) {
         for (int i = 1; i < most; i++)
             sample->pdata[i] = sample->pdata[(size_t)i * (sample->len - 1) / (size_t)(most - 1)];

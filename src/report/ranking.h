@@ -37,7 +37,10 @@ GPtrArray *gg_ranking_split(const gg_ranking *ranking, int axis);
 /* The contenders that have results, in rising order of their number on `axis`. */
 GPtrArray *gg_ranking_along(const gg_ranking *ranking, int axis);
 
-/* Up to `most` of the contenders whose first run has a file, picked evenly from the best to the worst and put in the
+/* The contenders whose first run has a file, with the best first. */
+GPtrArray *gg_ranking_having(const gg_ranking *ranking, const char *file_name);
+
+/* Up to `most` of those, picked evenly from the best to the worst and put in the
  * order of the sweep. */
 GPtrArray *gg_ranking_sample(const gg_ranking *ranking, int most, const char *file_name);
 

@@ -28,6 +28,7 @@ void made_up_variants(int repeats, const char *const *names) {
 }
 
 static const char *swept_key(const char *key, const char *const *values) {
+    REQUIRE(*values);
     const bool is_time = g_str_has_suffix(*values, "ms"), is_number = g_ascii_isdigit(**values);
     const char *texts = "", *numbers = "";
     for (; *values; values++) {

@@ -12,10 +12,12 @@ set autoscale xfix
 set multiplot layout rows, columns margins 58.0 / width, 1 - 16.0 / width, (legend + 50.0) / height, 1 - 28.0 / height \
     spacing 40.0 / width, 58.0 / height
 do for [p = 1:panels] {
-    set title (rounds[p] == 0 ? 'Before training' : sprintf('After %g round%s', rounds[p], rounds[p] == 1 ? '' : 's')) offset 0, -0.6
+    set title (rounds[p] == 0 ? 'Before training' \
+        : sprintf('After %g round%s', rounds[p], rounds[p] == 1 ? '' : 's')) offset 0, -0.6
     set xlabel (p > panels - columns ? 'Time (h)' : '')
     set ylabel ((p - 1) % columns == 0 ? 'Temperature (°C)' : '')
-    if (p == panels) { set key at screen 0.5, (legend - 2.0) / height center top vertical maxrows key_rows width 0 } else { unset key }
+    unset key
+    if (p == panels) { set key at screen 0.5, (legend - 2.0) / height center top vertical maxrows key_rows width 0 }
     plot for [r = 1:rooms] data every ::starts[p]::starts[p + 1] - 1 using 'time_h':(column('room_'.(r - 1))) \
              with lines ls r lw 1.1 dt 1 title 'room '.(r - 1), \
          data every ::starts[p]::starts[p + 1] - 1 using 'time_h':'outdoor_c' \

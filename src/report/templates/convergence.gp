@@ -17,7 +17,8 @@ y(name) = most(finite(name, above), below)
 # and 2 if a limit cut it off there.
 has_rows(i) = starts[i + 1] > starts[i]
 # Draw
-plot for [i = 1:(bands ? |colour_of| : 0)] for [k = 1:has_rows(i)] data every ::starts[i]::last(starts[i], starts[i + 1]) \
+plot for [i = 1:(bands ? |colour_of| : 0)] for [k = 1:has_rows(i)] data \
+         every ::starts[i]::last(starts[i], starts[i + 1]) \
          using (column('x') / x_unit):(y('low')):(y('high')) \
          with filledcurves fc rgb colours[colour_of[i]] fs transparent solid 0.16 noborder, \
      for [i = 1:|colour_of|] for [k = 1:has_rows(i)] data every ::starts[i]::last(starts[i], starts[i + 1]) \

@@ -45,8 +45,8 @@ do for [format in formats] {
         set xtics offset 0, 0.3
         set xlabel offset 0, 0.7
     } else {
-        set terminal pdfcairo size width / 72.0, height / 72.0 font 'Sans,11' fontscale 0.75 linewidth 2 pointscale 1.3 \
-            dashlength 2
+        set terminal pdfcairo size width / 72.0, height / 72.0 font 'Sans,11' fontscale 0.75 \
+            linewidth 2 pointscale 1.3 dashlength 2
         set xtics offset 0, 0
         set xlabel offset 0, 0
     }

@@ -43,7 +43,8 @@ y_name(i) = i % y_step || stacked ? '' : y_names[i / y_step + 1]
 median(i) = most(finite('median', NaN) / colour_unit, low)
 grey(i) = strcol('median') eq 'inf' || strcol('bound') ne ''
 shade(z) = colour_log ? log(z / low) / log(high / low) : (z - low) / (high - low)
-number(z) = abs(z) >= 100 && abs(z) < 1e6 ? sprintf('%.0f', z) : sprintf(abs(z) < 0.001 && z != 0 && tile < 52 ? '%.1e' : '%.3g', z)
+number(z) = abs(z) >= 100 && abs(z) < 1e6 ? sprintf('%.0f', z) \
+    : sprintf(abs(z) < 0.001 && z != 0 && tile < 52 ? '%.1e' : '%.3g', z)
 text(i) = strcol('bound') ne '' ? bound_sign.number(column('bound') / colour_unit) \
     : !grey(i) ? number(column('median') / colour_unit) : column('diverged') == 1 ? 'diverged' : 'never'
 # Draw

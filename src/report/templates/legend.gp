@@ -15,10 +15,12 @@ do for [i = 1:entries] {
     key_y = (legend - 10 - 17 * (slot(i) / key_columns)) / height
     # The greys differ imperceptibly, since gnuplot's SVG changes an arrow's dashes only along with its colour.
     key_colour = key_colours[i] ? colours[key_colours[i]] : sprintf('#44444%d', key_dashes[i])
-    set arrow from screen key_x, key_y to screen key_x + 32 / width, key_y nohead lw 1.8 dt key_dashes[i] lc rgb key_colour
+    set arrow from screen key_x, key_y to screen key_x + 32 / width, key_y \
+        nohead lw 1.8 dt key_dashes[i] lc rgb key_colour
     set label names[i] at screen key_x + 38 / width, key_y noenhanced
     if (with_points && (!two_keys || !key_colours[i])) {
-        set label '' at screen key_x + 16 / width, key_y point pt points[two_keys ? key_dashes[i] : i] ps 0.6 lc rgb key_colour
+        set label '' at screen key_x + 16 / width, key_y \
+            point pt points[two_keys ? key_dashes[i] : i] ps 0.6 lc rgb key_colour
     }
 }
 unset key

@@ -39,7 +39,9 @@ do for [p = 1:panels] {
     if (narrow) {
         set for [i = 1:|names|] label i names[i] at graph 0, first i - 0.42 font ',10' noenhanced front
     }
-    if (!narrow && p == 1) { set for [i = 1:|names|] label i names[i] at graph 0, first i right offset -1, 0 noenhanced }
+    if (!narrow && p == 1) {
+        set for [i = 1:|names|] label i names[i] at graph 0, first i right offset -1, 0 noenhanced
+    }
     plot data every ::0::last_row \
              using (score(p, 'low', NaN)):'row':(score(p, 'high', edge) - score(p, 'low', NaN)):(0) \
              with vectors nohead lw 4 lc rgb '#9CC8E2', \
@@ -47,7 +49,8 @@ do for [p = 1:panels] {
              using (never(p) ? edge : bounded(p) ? score(p, 'bound', NaN) : score(p, 'median', NaN)):'row' \
              :(never(p) ? 2 : bounded(p) ? 6 : 7) with points pt variable ps 0.7 lc rgb colours[1], \
          data every ::0::last_row \
-             using (never(p) ? edge : NaN):'row':(nevers[int(column('row'))]) with labels right offset -1, 0 font ',10', \
+             using (never(p) ? edge : NaN):'row':(nevers[int(column('row'))]) with labels right \
+             offset -1, 0 font ',10', \
          data every ::0::last_row \
              using (score(p, 'bound', NaN)):'row':('cut off') with labels font ',9' offset 0, (narrow ? -0.7 : 0.65)
 }

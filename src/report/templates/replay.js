@@ -23,7 +23,8 @@
   function faultText([time, kind, agent, peer]) {
     const name = node => replay.nodes[node][1], who = /^\d+$/.test(name(agent)) ? `agent ${name(agent)}` : name(agent);
     if (kind < LINK_DOWN) return `${time} s: ${who} ${kind === CRASH ? 'crashed' : 'restarted'}`;
-    return `${time} s: link ${name(agent)} ${replay.directed ? '→' : '–'} ${name(peer)} ${kind === LINK_DOWN ? 'down' : 'up'}`;
+    return `${time} s: link ${name(agent)} ${replay.directed ? '→' : '–'} ${name(peer)} ${
+        kind === LINK_DOWN ? 'down' : 'up'}`;
   }
 
   // Whatever the picture leaves out of this frame is said in words.
@@ -32,11 +33,16 @@
     return [
       frame.edges && `The graph changes: these are the edges of round ${Math.max(Math.round(frame.round), 1)}.`,
       edges.length < edgeCount && `${edges.length} of ${edgeCount} edges are drawn.`,
-      frame.cut?.length < frame.cutCount && `${frame.cut.length} of the ${frame.cutCount} links that are down are drawn.`,
-      !frame.cut && `events.csv is full at ${seconds(replay.loggedUntil)}, so later faults and the links that are down are unknown.`,
+      frame.cut?.length < frame.cutCount &&
+          `${frame.cut.length} of the ${frame.cutCount} links that are down are drawn.`,
+      !frame.cut &&
+          `events.csv is full at ${
+              seconds(replay.loggedUntil)}, so later faults and the links that are down are unknown.`,
       frame.unmarked > 0 && `No cross stands for ${counted(frame.unmarked, 'more lost message')}.`,
-      picture.unnamed > 0 && `There is no room for ${counted(picture.unnamed, 'name')}: point at a node to see its name.`,
-    ].filter(Boolean).join(' ');
+      picture.unnamed > 0 &&
+          `There is no room for ${counted(picture.unnamed, 'name')}: point at a node to see its name.`,
+    ].filter(Boolean)
+        .join(' ');
   }
 
   function show(index) {
@@ -52,8 +58,9 @@
     byId('cut').textContent = frame.cutCount ?? '?';
     byId('omitted').textContent = omissions(frame);
     byId('fault-count').textContent = `${counted(frame.faultCount, 'fault event')} since the previous frame`;
-    byId('faults').replaceChildren(...frame.faults.map(fault => item(faultText(fault))),
-                                   ...unlisted ? [item(`and ${unlisted} more, in runs/${replay.run}/events.csv`)] : []);
+    byId('faults').replaceChildren(
+        ...frame.faults.map(fault => item(faultText(fault))),
+        ...unlisted ? [item(`and ${unlisted} more, in runs/${replay.run}/events.csv`)] : []);
     slider.setAttribute('aria-valuetext', seconds(frame.time));
   }
 
@@ -107,7 +114,9 @@
   choice.selectedIndex = Math.max(0, replays.findIndex(each => each.rank === 1));
   choice.hidden = replays.length === 1;
   const cells = Number(byId('replay').dataset.cells);
-  byId('replay-note').textContent = replays.length < cells ? `The first seed of ${replays.length} of the ${cells} cells, from across the ranking.` : 'The first seed.';
+  byId('replay-note').textContent = replays.length < cells ?
+      `The first seed of ${replays.length} of the ${cells} cells, from across the ranking.` :
+      'The first seed.';
   byId('player').hidden = false;
   choose();
 })();

@@ -20,15 +20,19 @@ function drawCurve(svg, replay) {
   const shareOf = log => (log - low) / (high - low);
   const x = time => plot.left + time / end * (plot.right - plot.left);
   const y = log => plot.bottom - clamp(shareOf(log), 0, 1) * (plot.bottom - plot.top);
-  const across = (log, kind) => addShape(svg, 'line', {class: kind, x1: plot.left, x2: plot.right, y1: y(log), y2: y(log)});
-  const upright = (time, more) => addShape(svg, 'line', {x1: x(time), x2: x(time), y1: plot.top, y2: plot.bottom, ...more});
+  const across = (log, kind) =>
+      addShape(svg, 'line', {class: kind, x1: plot.left, x2: plot.right, y1: y(log), y2: y(log)});
+  const upright = (time, more) =>
+      addShape(svg, 'line', {x1: x(time), x2: x(time), y1: plot.top, y2: plot.bottom, ...more});
   const write = (text, anchor, more) => addShape(svg, 'text', {'text-anchor': anchor, ...more}, text);
   svg.replaceChildren();
   svg.setAttribute('viewBox', `0 0 ${width} ${height}`);
   if (replay.hasError) {
     const gradient = addShape(svg, 'linearGradient', {id: 'scale', x2: 0, y1: 1, y2: 0});
-    ERROR_COLOURS.forEach((c, i) => addShape(gradient, 'stop', {offset: i / (ERROR_COLOURS.length - 1), 'stop-color': `rgb(${c})`}));
-    addShape(svg, 'rect', {x: plot.left - 14, y: plot.top, width: 10, height: plot.bottom - plot.top, fill: 'url(#scale)'});
+    ERROR_COLOURS.forEach(
+        (c, i) => addShape(gradient, 'stop', {offset: i / (ERROR_COLOURS.length - 1), 'stop-color': `rgb(${c})`}));
+    addShape(
+        svg, 'rect', {x: plot.left - 14, y: plot.top, width: 10, height: plot.bottom - plot.top, fill: 'url(#scale)'});
   }
   for (let log = high; log >= low; log -= Math.ceil((high - low) / 8)) {
     across(log, 'rule');
@@ -41,7 +45,9 @@ function drawCurve(svg, replay) {
     write(brief(time), 'middle', {x: x(time), y: plot.bottom + 17});
   }
   write('Simulated time (s)', 'middle', {x: x(end / 2), y: plot.bottom + 37});
-  write(replay.hasError ? 'Error' : 'Disagreement', 'middle', {transform: `translate(10 ${y((low + high) / 2)}) rotate(-90)`});
+  write(
+      replay.hasError ? 'Error' : 'Disagreement', 'middle',
+      {transform: `translate(10 ${y((low + high) / 2)}) rotate(-90)`});
   if (replay.target > 10 ** low) across(Math.log10(replay.target), 'mark');
   // Every fault has a tick above the curve, and a few faults also have a line across it.
   addShape(svg, 'path', {class: 'ticks', d: replay.marks.map(time => `M${x(time).toFixed(1)} 4v10`).join('')});

@@ -28,14 +28,20 @@ function drawGraph(svg, replay) {
   const between = (from, to, share) => point(from).map((value, i) => value + share * (point(to)[i] - value));
   const key = (a, b) => replay.directed ? `${a}-${b}` : `${Math.min(a, b)}-${Math.max(a, b)}`;
   svg.replaceChildren();
-  const head = addShape(svg, 'marker', {id: 'head', markerWidth: 8, markerHeight: 6, refX: 8 + radius / 6, refY: 3, orient: 'auto'});
+  const head = addShape(
+      svg, 'marker', {id: 'head', markerWidth: 8, markerHeight: 6, refX: 8 + radius / 6, refY: 3, orient: 'auto'});
   addShape(head, 'path', {d: 'M0 0L8 3L0 6z'});
-  const edges = addShape(svg, 'g', {}), outages = addShape(svg, 'g', {}), losses = addShape(svg, 'path', {class: 'loss'});
-  layout.places.forEach(([, leader], i) => leader && addShape(svg, 'path', {class: 'leader', d: `M${point(i)}L${leader}`}));
+  const edges = addShape(svg, 'g', {}), outages = addShape(svg, 'g', {}),
+        losses = addShape(svg, 'path', {class: 'loss'});
+  layout.places.forEach(
+      ([, leader], i) => leader && addShape(svg, 'path', {class: 'leader', d: `M${point(i)}L${leader}`}));
   const circles = nodes.map(([[cx, cy]]) => addShape(svg, 'circle', {cx, cy, r: radius}));
   circles.forEach(circle => addShape(circle, 'title', {}));
-  const names = layout.places.map(([centre, , inside], i) => centre && addShape(svg, 'text',
-    {x: centre[0], y: centre[1] + 0.35 * layout.font, 'font-size': layout.font, class: inside ? 'inside' : 'name'}, nodes[i][2]));
+  const names = layout.places.map(([centre, , inside], i) => {
+    if (!centre) return null;
+    const place = {x: centre[0], y: centre[1] + 0.35 * layout.font};
+    return addShape(svg, 'text', {...place, 'font-size': layout.font, class: inside ? 'inside' : 'name'}, nodes[i][2]);
+  });
 
   function addLinks(group, links, attributes) {
     for (const [from, to] of links) {
@@ -57,7 +63,8 @@ function drawGraph(svg, replay) {
     outages.replaceChildren();
     addLinks(outages, new Map(mended.map(([, , ...link]) => [key(...link), link])).values(), {class: 'mended'});
     addLinks(outages, cut, {class: 'cut'});
-    losses.setAttribute('d', frame.losses.map(([from, to]) => `M${between(from, to, 0.58)}m-16-16l32 32m0-32l-32 32`).join(''));
+    losses.setAttribute(
+        'd', frame.losses.map(([from, to]) => `M${between(from, to, 0.58)}m-16-16l32 32m0-32l-32 32`).join(''));
   }
 
   function show(frame, shareOf) {

@@ -5,7 +5,8 @@ if (x_log) {
     pad = (x_most / x_least)**0.04
     set xrange [x_least / pad / x_unit:x_most * pad / x_unit]
     # Over a short range, powers of ten alone would be too few to read it by.
-    set for [k = floor(log10(x_least / x_unit)):(x_most < 300 * x_least ? log10(x_most / x_unit) : -999)] xtics add (3 * 10.0**k)
+    set for [k = floor(log10(x_least / x_unit)):(x_most < 300 * x_least ? log10(x_most / x_unit) : -999)] \
+        xtics add (3 * 10.0**k)
 } else {
     pad = x_most > x_least ? 0.04 * (x_most - x_least) : 1.0
     set xrange [(x_least - pad) / x_unit:(x_most + pad) / x_unit]
@@ -29,6 +30,7 @@ plot for [i = 1:|colour_of|] data using (x(i)):(y('low', NaN)):(0):(y('high', to
          with vectors nohead lw 1.2 lc rgb colours[colour_of[i]], \
      for [i = 1:|colour_of|] data using (x(i)):(y('median', NaN)) \
          with linespoints ls colour_of[i] dt dash_of[i] pt point_of(i), \
-     for [i = 1:|colour_of|] data using (x(i)):(y('bound', NaN)) with points pt 6 ps 1.3 lw 1.5 lc rgb colours[colour_of[i]], \
+     for [i = 1:|colour_of|] data using (x(i)):(y('bound', NaN)) \
+         with points pt 6 ps 1.3 lw 1.5 lc rgb colours[colour_of[i]], \
      for [i = 1:|colour_of|] data using (x(i)):(never(i) ? top : NaN):('×') \
          with labels offset 0, 0.45 * (1 - i) font ',14' textcolor rgb colours[colour_of[i]]

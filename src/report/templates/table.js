@@ -6,7 +6,7 @@
   const headings = [...table.tHead.rows[0].cells], rows = [...table.tBodies[0].rows];
   const byText = new Intl.Collator('en', {numeric: true}).compare;
   const compare = (a, b) =>
-    a.dataset.order ? Number(a.dataset.order) - Number(b.dataset.order) : byText(a.textContent, b.textContent);
+      a.dataset.order ? Number(a.dataset.order) - Number(b.dataset.order) : byText(a.textContent, b.textContent);
   for (const [column, heading] of headings.entries()) {
     const button = document.createElement('button');
     button.textContent = heading.textContent;

@@ -19,7 +19,8 @@ down = 0xE69F00
 blend(share, place) = place * int((1 - share) * (waiting / place % 256) + share * (computing / place % 256))
 colour(share) = column('kind') == 1 ? down : blend(share, 0x10000) + blend(share, 0x100) + blend(share, 1)
 # A box that would be too thin to see is widened.
-until(p) = most(column('until_s'), column('from_s') + (column('kind') == 1 ? 1.5 : 0.7) * ends[p] / panel_width) / x_unit
+until(p) = most(column('until_s'), \
+    column('from_s') + (column('kind') == 1 ? 1.5 : 0.7) * ends[p] / panel_width) / x_unit
 # Panel p has the data's rows from starts[p] up to starts[p + 1], of which those from marks[p] on are fault events.
 has_marks(p, as_ticks) = starts[p + 1] > marks[p] && dense[p] == as_ticks
 array symbols[4] = [2, 7, 11, 9]
@@ -41,21 +42,25 @@ do for [p = 1:panels] {
     set ytics (word(agents[p], 1) 1)
     set for [r = 1:rows[p]:(rows[p] > 6 && most_rows > 6 ? 2 : 1)] ytics add (word(agents[p], r) r)
     plot for [k = 1:(marks[p] > starts[p])] data every ::starts[p]::last(starts[p], marks[p]) \
-             using (column('from_s') / x_unit):'row':(column('from_s') / x_unit):(until(p)):(column('row') - 0.42):(column('row') + 0.42) \
+             using (column('from_s') / x_unit):'row':(column('from_s') / x_unit):(until(p)) \
+             :(column('row') - 0.42):(column('row') + 0.42) \
              :(colour(column('computing'))) with boxxyerror fc rgb variable notitle, \
          for [k = 2:(has_marks(p, 0) ? 5 : 1)] data every ::marks[p]::last(marks[p], starts[p + 1]) \
              using (column('kind') == k ? column('from_s') / x_unit : NaN):'row' \
              with points pt symbols[k - 1] ps symbol_sizes[k - 1] lw 1.4 lc rgb mark_colour(k) notitle, \
          for [k = 1:has_marks(p, 1)] data every ::marks[p]::last(marks[p], starts[p + 1]) \
-             using (column('from_s') / x_unit):'row':(0):(column('kind') == 2 ? -0.42 : 0.42):(mark_colour(column('kind'))) \
+             using (column('from_s') / x_unit):'row':(0):(column('kind') == 2 ? -0.42 : 0.42) \
+             :(mark_colour(column('kind'))) \
              with vectors nohead lw 0.8 lc rgb variable notitle, \
          NaN notitle, \
          keyentry with boxes fc rgb computing title entry('computing', 1) at state_x(0), (legend - 10) / height, \
          keyentry with boxes fc rgb waiting title entry('waiting', 1) at state_x(92), (legend - 10) / height, \
          keyentry with boxes fc rgb down title entry('down', 1) at state_x(168), (legend - 10) / height, \
-         for [k = 1:(only_ticks ? 0 : 4)] keyentry with points pt symbols[k] ps symbol_sizes[k] lw 1.4 lc rgb mark_colour(k + 1) \
+         for [k = 1:(only_ticks ? 0 : 4)] keyentry \
+             with points pt symbols[k] ps symbol_sizes[k] lw 1.4 lc rgb mark_colour(k + 1) \
              title entry(fault_names[k], k <= 2 ? with_crashes : with_link_faults) at fault_x(k), 12 / height, \
          for [k = 1:(only_ticks ? 3 : 0):2] keyentry with lines lw 1.5 lc rgb mark_colour(k + 1) \
-             title entry(fault_names[k], k <= 2 ? with_crashes : with_link_faults) at fault_x(k) + 30 / width, 12 / height
+             title entry(fault_names[k], k <= 2 ? with_crashes : with_link_faults) \
+             at fault_x(k) + 30 / width, 12 / height
 }
 unset multiplot

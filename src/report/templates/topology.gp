@@ -1,6 +1,6 @@
 panels = |names|
 side = sides[narrow ? 2 : 1]
-columns = panels == 5 || panels == 6 ? least(3, int((narrow ? 340 : 760) / side)) : least(panels, int((narrow ? 340 : 760) / side))
+columns = least(panels == 5 || panels == 6 ? 3 : panels, int((narrow ? 340 : 760) / side))
 rows = (panels + columns - 1) / columns
 heading = panels > 1 ? 40.0 : 26.0
 width = 1.0 * side * columns
@@ -31,7 +31,8 @@ do for [p = 1:panels] {
     last_node = starts[p + 1] - 1
     plot for [k = 1:(first_node > starts[p])] data every ::starts[p]::last(starts[p], first_node) \
              using 'x':'y':(reach(p) * along('x')):(reach(p) * along('y')) with vectors arrowstyle 1, \
-         data every ::first_node::last_node using 'x':'y':(leader('x')):(leader('y')) with vectors nohead lw 0.5 lc rgb colours[2], \
+         data every ::first_node::last_node using 'x':'y':(leader('x')):(leader('y')) \
+             with vectors nohead lw 0.5 lc rgb colours[2], \
          data every ::first_node::last_node using 'x':'y':(radius) with circles fc rgb colours[1] fs solid noborder, \
          data every ::first_node::last_node using (place('name_x', 0)):(place('name_y', 0)) \
              :(strcol(prefix.'name_x') eq '' ? '' : labels[int(column('name'))]) with labels noenhanced font ',9'

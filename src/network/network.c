@@ -21,7 +21,8 @@ static const gg_key shared_keys[] = {
     {GG_KEY(settings, message_size, SIZE, "auto", "On the wire; auto is 8 bytes per number, less with compression."),
      .max = 1e15, .flags = GG_ABOVE_MIN | GG_OR_AUTO},
     {GG_KEY(settings, transport, CHOICE, "auto",
-            "The shortcut works arrival times out, and needs dedicated links; flows asks SimGrid. Results are equal."),
+            "flows asks SimGrid for every time; auto works the same times out itself, which shortcut demands of "
+            "dedicated links."),
      .choices = "auto|shortcut|flows"},
     {GG_KEY(settings, simgrid, NODE, NULL, "SimGrid's options that change times, such as {network/model: LV08}.")},
     {0}};
@@ -35,7 +36,8 @@ void gg_network_catalog(GArray *entries) {
 
 static bool choose_transport(gg_setup *setup, const settings *given, gg_network *network) {
     const bool is_predictable = gg_network_is_predictable(network);
-    network->uses_flows = !is_predictable || given->transport == FLOWS;
+    network->uses_flows = given->transport == FLOWS || network->is_attached || gg_simgrid_options_need_flows(network) ||
+                          (network->platform && network->platform->has_wifi);
     if (network->is_attached && network->simgrid_options)
         return gg_setup_reject(setup, "simgrid", "the settings of your own engine are left alone; remove this key");
     return is_predictable || given->transport != SHORTCUT ||

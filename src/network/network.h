@@ -54,7 +54,9 @@ typedef struct gg_platform {
     GHashTable *settings; /* the names in its <config> */
     GPtrArray *profiles;  /* the files that it names, as written */
 
-    bool has_failures;           /* some host or link has a state profile */
+    bool has_failures; /* some host or link has a state profile */
+    bool has_speed_profiles, has_bandwidth_profiles;
+    bool has_wifi;
     bool restarts_blank;         /* how an agent comes back after such a failure */
     double longest_absence_s;    /* a host that is off for longer will not come back */
     double least_availability;   /* of any host's speed */
@@ -71,7 +73,7 @@ typedef struct gg_network {
     bool has_server;
     bool is_attached;  /* it lives in the caller's own engine */
     bool is_dedicated; /* every arc has a link of its own, which sends one message at a time */
-    bool uses_flows;   /* SimGrid's flows carry the messages */
+    bool uses_flows;   /* SimGrid's flows and executions time the run; final only after the survey */
     gg_channel channel;
     const gg_node *simgrid_options; /* NULL without any */
     gg_platform *platform;          /* NULL where we generate the hosts and links */

@@ -115,6 +115,8 @@ static bool note_profile(const reader *in, const xmlNode *element, profile_kind 
                     "the %s profile of \"%s\" falls to %s, on which SimGrid aborts; for an outage, use state_file",
                     kind == SPEED ? "speed" : "bandwidth", owner, gg_number_text(least).text);
     in->platform->has_failures |= kind == STATE;
+    in->platform->has_speed_profiles |= kind == SPEED;
+    in->platform->has_bandwidth_profiles |= kind == BANDWIDTH;
     if (kind == STATE) /* a <trace> may state its period outside the text */
         in->platform->longest_absence_s =
             fmax(in->platform->longest_absence_s,
@@ -165,6 +167,7 @@ static bool read_element(const reader *in, const xmlNode *element) {
         return FAIL(in, element, "a platform has no actors; give a deployment as network.deployment");
     if (gg_xml_is(element, "prop") && gg_xml_is(element->parent, "config") && id)
         g_hash_table_add(in->platform->settings, (void *)id);
+    in->platform->has_wifi |= g_strcmp0(gg_xml_attribute(element, "sharing_policy"), "WIFI") == 0;
     if (gg_xml_is(element, "trace") && id)
         g_hash_table_insert(in->traces, (void *)id, (void *)element);
     if (gg_xml_is(element, "trace_connect") && !read_connection(in, element))

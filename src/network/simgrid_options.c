@@ -26,6 +26,27 @@ bool gg_simgrid_options_check(gg_setup *setup, const gg_node *options) {
     return true;
 }
 
+static bool is_surveyed(const char *setting) {
+    static const char *const surveyed[] = {"network/model",       "network/crosstraffic", "network/TCP-gamma",
+                                           "network/loopback-bw", "network/loopback-lat", NULL};
+    return g_strv_contains(surveyed, setting);
+}
+
+bool gg_simgrid_options_need_flows(const gg_network *network) {
+    const gg_node *options = network->simgrid_options;
+    for (int i = 0; options && i < options->count; i++)
+        if (!is_surveyed(options->keys[i]->text))
+            return true;
+    if (!network->platform || !network->platform->settings)
+        return false;
+    /* An exported platform asks for the full solver, whose times ours are. */
+    g_autofree const char **names = (const char **)g_hash_table_get_keys_as_array(network->platform->settings, NULL);
+    for (const char **name = names; *name; name++)
+        if (!is_surveyed(*name) && strcmp(*name, "network/optim") != 0)
+            return true;
+    return false;
+}
+
 static bool is_set_by_user(const gg_network *network, const char *name) {
     GHashTable *in_platform = network->platform ? network->platform->settings : NULL;
     return gg_node_get(network->simgrid_options, name) || (in_platform && g_hash_table_contains(in_platform, name));

@@ -11,6 +11,10 @@ bool gg_simgrid_changes_results(const char *setting);
  * plug-ins or write files. */
 bool gg_simgrid_options_check(gg_setup *setup, const gg_node *options);
 
+/* Whether the scenario or its platform has a setting that only SimGrid's own solver follows. Those that choose the flow
+ * model do not count here, since the survey finds out what they come to. */
+bool gg_simgrid_options_need_flows(const gg_network *network);
+
 /* Calls `visit` for each setting that the run has in addition to its platform's. SimGrid's default is a TCP model,
  * which multiplies latency by 13. Ours is latency + size / bandwidth, unless the user has chosen. */
 typedef void gg_setting_function(void *context, const char *name, const char *value);

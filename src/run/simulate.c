@@ -3,10 +3,12 @@
 #include "base/error.h"
 #include "engine/engine.h"
 #include "observe/recorder.h"
+#include "sharing/cores.h"
 #include "simgrid/executions.h"
-#include "simgrid/failures.h"
+#include "simgrid/monitor.h"
 #include "transport/dedicated.h"
 #include "transport/flows.h"
+#include "transport/shared.h"
 
 enum { CACHED_NODES = 2000 }; /* that fit the processor's caches */
 
@@ -15,7 +17,8 @@ struct gg_simulation {
     gg_context *context;
     gg_recorder *recorder;
     gg_bridge *bridge;
-    gg_failures *failures; /* NULL where the platform has none */
+    gg_engine_parts parts;
+    gg_monitor *monitor; /* NULL where the platform does not change */
     bool has_ended;
 };
 
@@ -24,8 +27,8 @@ static void end(gg_simulation *self) {
     self->has_ended = true;
     gg_engine_close(self->engine);
     gg_recorder_finish(self->recorder);
-    if (self->failures)
-        gg_failures_stop(self->failures);
+    if (self->monitor)
+        gg_monitor_stop(self->monitor);
     gg_bridge_stop(self->bridge);
 }
 
@@ -33,7 +36,7 @@ static void on_rest(void *context) {
     gg_simulation *self = context;
     if (self->context->ending.is_stopped)
         end(self);
-    else if (!gg_bridge_has_activities(self->bridge) && !(self->failures && gg_failures_await_hosts(self->failures)))
+    else if (!gg_bridge_has_activities(self->bridge) && !(self->monitor && gg_monitor_await_hosts(self->monitor)))
         gg_engine_stop_stuck(self->engine);
 }
 
@@ -67,11 +70,46 @@ static void on_hosts_gone(void *context) {
                    "the hosts that the run depends on went off and did not come back");
 }
 
+static void on_bandwidth_changed(void *context, int link, double bandwidth) {
+    gg_shared_set_bandwidth(((gg_simulation *)context)->parts.carrier, link, bandwidth);
+}
+
+static void on_speed_changed(void *context, int node, double speed) {
+    gg_cores_set_speed(((gg_simulation *)context)->parts.processors, node, speed);
+}
+
+static gg_engine_parts own_parts(gg_engine *engine) {
+    const gg_transport_context carrying = gg_engine_transport_context(engine);
+    const gg_network *network = carrying.network;
+    return (gg_engine_parts){.carrier = network->is_dedicated ? gg_dedicated_new(&carrying) : gg_shared_new(&carrying),
+                             .processors =
+                                 network->platform ? gg_cores_new(carrying.arena, network, carrying.queue) : NULL};
+}
+
+/* The parts that leave the timing of messages, and of computations on a platform, to SimGrid's models. */
+static gg_engine_parts simgrid_parts(gg_engine *engine, const gg_world *world, gg_bridge *bridge) {
+    const gg_transport_context carrying = gg_engine_transport_context(engine);
+    gg_engine_parts parts = {.carrier = gg_flows_new(&carrying, world, bridge), .carrier_needs_holding = true};
+    if (carrying.network->platform)
+        parts.processors =
+            gg_executions_new(carrying.arena, carrying.network->topology->graph.nodes, world, bridge, carrying.queue);
+    return parts;
+}
+
+/* Whether the run must hear of the platform's changes. SimGrid's own models follow speeds and bandwidths themselves. */
+static bool needs_monitor(const gg_network *network, bool uses_flows) {
+    const gg_platform *platform = network->platform;
+    return network->is_attached ||
+           (platform && (platform->has_failures ||
+                         (!uses_flows && (platform->has_speed_profiles || platform->has_bandwidth_profiles))));
+}
+
 /* SimGrid's engine must have the network's hosts. */
 static gg_simulation *start(const gg_model *model, const gg_hooks *hooks) {
     const gg_network *network = &model->network;
     const int nodes = model->topology.graph.nodes;
     const bool uses_flows = gg_world_uses_flows(network, hooks->simgrid_arguments);
+    const bool is_lockstep = uses_flows || needs_monitor(network, uses_flows);
     gg_engine *engine = gg_engine_new(model);
     gg_context *context = gg_engine_context(engine);
     gg_arena *arena = context->arena;
@@ -82,25 +120,25 @@ static gg_simulation *start(const gg_model *model, const gg_hooks *hooks) {
                                                                  .world = world,
                                                                  .queue = queue,
                                                                  .is_stopped = &context->ending.is_stopped,
-                                                                 .is_lockstep = uses_flows,
-                                                                 .batch_s = batch_s(model, hooks, uses_flows),
+                                                                 .is_lockstep = is_lockstep,
+                                                                 .batch_s = batch_s(model, hooks, is_lockstep),
                                                                  .on_rest = on_rest,
                                                                  .prefetch = nodes > CACHED_NODES ? prefetch : NULL,
                                                                  .context = self});
     *self = (gg_simulation){.engine = engine, .context = context, .bridge = bridge};
-    self->recorder = gg_recorder_start(context, uses_flows ? "flows" : "shortcut",
+    self->recorder = gg_recorder_start(context,
+                                       uses_flows              ? "flows"
+                                       : network->is_dedicated ? "shortcut"
+                                                               : "shared",
                                        (gg_row_listener){hooks->on_sample, hooks->context});
 
-    const gg_transport_context carrying = gg_engine_transport_context(engine);
-    gg_engine_start(
-        engine, (gg_engine_parts){
-                    .carrier = uses_flows ? gg_flows_new(&carrying, world, bridge) : gg_dedicated_new(&carrying),
-                    .carrier_needs_holding = uses_flows,
-                    .processors = network->platform ? gg_executions_new(arena, nodes, world, bridge, queue) : NULL});
-    if (network->is_attached || gg_model_has_platform_failures(model))
-        self->failures = gg_failures_watch(
-            arena, network, world, bridge, queue,
-            (gg_failure_listener){on_route_changed, on_host_changed, on_changes_ended, on_hosts_gone, self});
+    self->parts = uses_flows ? simgrid_parts(engine, world, bridge) : own_parts(engine);
+    gg_engine_start(engine, self->parts);
+    if (needs_monitor(network, uses_flows))
+        self->monitor = gg_monitor_start(arena, network, world, bridge, queue,
+                                         (gg_platform_listener){on_route_changed, on_host_changed, on_changes_ended,
+                                                                on_hosts_gone, uses_flows ? NULL : on_bandwidth_changed,
+                                                                uses_flows ? NULL : on_speed_changed, self});
     gg_bridge_start(bridge);
     return self;
 }

@@ -9,6 +9,7 @@ typedef struct {
     const char *frame;      /* on the actor's stack */
     bool is_awake;          /* SimGrid will run it in this step of its clock */
     bool is_killed;
+    double killed_s;
 } node_actor;
 
 struct gg_bridge {
@@ -113,7 +114,8 @@ static void advance(gg_bridge *bridge, bool in_timer) {
         const bool must_wake = node && (in_timer || !node->is_awake);
         const double date = bridge->origin_s + (bridge->hold_s > next->time_s ? bridge->hold_s : next->time_s);
         if ((must_wake && !in_timer) || ((must_wake || options->is_lockstep) && date > now)) {
-            set_timer(bridge, date);
+            /* SimGrid plays all profiles up to the timer, though an early change may bring the next event forward. */
+            set_timer(bridge, options->is_lockstep ? MIN(date, 2 * now + 1) : date);
             return;
         }
         if (must_wake && options->batch_s > 0)
@@ -121,7 +123,8 @@ static void advance(gg_bridge *bridge, bool in_timer) {
         gg_event *event = gg_queue_pop(options->queue);
         if (options->prefetch)
             prefetch(bridge);
-        if (!node) {
+        /* The queue may be catching up with SimGrid's clock, where the actor is already gone. */
+        if (!node || (node->is_killed && options->queue->now_s < node->killed_s)) {
             gg_event_fire(event);
         } else if (!node->is_killed) {
             bridge->running = node;
@@ -226,6 +229,7 @@ void gg_bridge_start_flow(gg_bridge *bridge, gg_activity *flow) {
 
 void gg_bridge_note_killed(gg_bridge *bridge, int node) {
     bridge->actors[node].is_killed = true;
+    bridge->actors[node].killed_s = gg_bridge_simgrid_s(bridge);
     if (bridge->running == &bridge->actors[node])
         bridge->running = NULL;
 }

@@ -16,7 +16,7 @@ typedef struct gg_bridge_options {
     gg_queue *queue;
     const bool *is_stopped; /* no event is fired once this is true */
 
-    /* Whether SimGrid's models take part in the run. Every event then waits for SimGrid's clock. */
+    /* Whether SimGrid's models or profiles take part in the run. Every event then waits for SimGrid's clock. */
     bool is_lockstep;
     /* Otherwise, the actors whose computations end within this time of each other are woken in one step of SimGrid's
      * clock, which saves most of its cost. It pays when no computation is shorter. 0 wakes each on its own. */

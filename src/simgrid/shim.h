@@ -45,7 +45,8 @@ void gg_zone_seal(void);
 void gg_hosts_visit(void (*visit)(void *context, gg_host *host), void *context);
 gg_host *gg_host_named(const char *name);
 const char *gg_host_name(const gg_host *host);
-double gg_host_speed(const gg_host *host); /* of one core */
+double gg_host_speed(const gg_host *host);           /* of one core */
+double gg_host_available_speed(const gg_host *host); /* of one core, as its profile has it now */
 int gg_host_cores(const gg_host *host);
 bool gg_host_is_on(const gg_host *host);
 
@@ -59,8 +60,11 @@ double gg_link_latency(const gg_link *link);
 bool gg_link_is_shared(const gg_link *link);
 bool gg_link_is_on(const gg_link *link);
 
-/* Calls `changed` when a host, or for NULL a link, goes off or on. It may do no more than set timers. */
-gg_watch *gg_watch_start(void (*changed)(void *context, const gg_host *host), void *context);
+typedef enum gg_change_kind { GG_HOST_STATE, GG_HOST_SPEED, GG_LINK_STATE, GG_LINK_BANDWIDTH } gg_change_kind;
+/* `subject` is the gg_host or gg_link. `value` is its new available speed or bandwidth, or whether it is now on. */
+typedef void gg_change_function(void *context, gg_change_kind kind, const void *subject, double value);
+/* Calls `changed` at each change to the platform. It may do no more than set timers. */
+gg_watch *gg_watch_start(gg_change_function *changed, void *context);
 void gg_watch_stop(gg_watch *watch);
 
 /* SimGrid does not stop its clock for the profile of an idle host. A sentinel keeps the host from being idle. With

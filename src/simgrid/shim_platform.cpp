@@ -10,7 +10,7 @@
 namespace routing = simgrid::kernel::routing;
 
 struct gg_watch {
-    void (*changed)(void *, const gg_host *);
+    gg_change_function *changed;
     void *context;
 };
 
@@ -51,9 +51,9 @@ public:
     }
 };
 
-void announce(const s4u::Host *host) {
+void announce(gg_change_kind kind, const void *subject, double value) {
     for (const gg_watch &watch : watches)
-        watch.changed(watch.context, handle(host));
+        watch.changed(watch.context, kind, subject, value);
 }
 
 // Since 3.33 a factor is text, which may give one factor per message size.
@@ -165,6 +165,10 @@ double gg_host_speed(const gg_host *host) {
     return native(host)->get_speed();
 }
 
+double gg_host_available_speed(const gg_host *host) {
+    return native(host)->get_speed() * native(host)->get_available_speed();
+}
+
 int gg_host_cores(const gg_host *host) {
     return native(host)->get_core_count();
 }
@@ -207,15 +211,21 @@ bool gg_link_is_on(const gg_link *link) {
     return native(link)->is_on();
 }
 
-gg_watch *gg_watch_start(void (*changed)(void *context, const gg_host *host), void *context) {
+gg_watch *gg_watch_start(gg_change_function *changed, void *context) {
     [[maybe_unused]] static const bool connected = [] {
+        const auto host_switched = [](const s4u::Host &host) { announce(GG_HOST_STATE, &host, host.is_on()); };
+        const auto link_switched = [](const s4u::Link &link) { announce(GG_LINK_STATE, &link, link.is_on()); };
 #if SIMGRID_VERSION < 33400
-        s4u::Host::on_state_change_cb([](const s4u::Host &host) { announce(&host); });
-        s4u::Link::on_state_change_cb([](const s4u::Link &) { announce(nullptr); });
+        s4u::Host::on_state_change_cb(host_switched);
+        s4u::Link::on_state_change_cb(link_switched);
 #else
-        s4u::Host::on_onoff_cb([](const s4u::Host &host) { announce(&host); });
-        s4u::Link::on_onoff_cb([](const s4u::Link &) { announce(nullptr); });
+        s4u::Host::on_onoff_cb(host_switched);
+        s4u::Link::on_onoff_cb(link_switched);
 #endif
+        s4u::Host::on_speed_change_cb(
+            [](const s4u::Host &host) { announce(GG_HOST_SPEED, &host, gg_host_available_speed(handle(&host))); });
+        s4u::Link::on_bandwidth_change_cb(
+            [](const s4u::Link &link) { announce(GG_LINK_BANDWIDTH, &link, link.get_bandwidth()); });
         return true;
     }();
     return &watches.emplace_back(gg_watch{changed, context});

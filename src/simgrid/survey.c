@@ -19,6 +19,7 @@ typedef struct {
 typedef struct {
     gg_error error;
     gg_flow_model flow_model;
+    bool is_plain; /* the model is latency + size / bandwidth, and nothing else */
 } answer_head;
 
 static bool read_flow_model(gg_flow_model *flow_model, gg_error *error) {
@@ -49,6 +50,7 @@ static bool answer_here(void *context, GString *answer) {
         routing = asked->wants_routes ? gg_routing_find(asked->network, asked->engine, &head.error) : NULL;
         if (head.error.code == GG_OK)
             read_flow_model(&head.flow_model, &head.error);
+        head.is_plain = gg_world_model_is_plain();
     }
     g_string_append_len(answer, (const char *)&head, sizeof head);
     if (routing)
@@ -180,7 +182,9 @@ bool gg_simgrid_survey(gg_network *network, gg_engine_choice engine, gg_arena *a
     g_autoptr(GString) answer = g_string_new(NULL);
     if (!(engine.use == GG_ENGINE_IN_CHILD ? ask_once : ask)(asked, answer, error))
         return false;
-    network->flow_model = ((const answer_head *)(void *)answer->str)->flow_model;
+    const answer_head *head = (const answer_head *)(void *)answer->str;
+    network->flow_model = head->flow_model;
+    network->uses_flows |= !head->is_plain;
     if (asked.wants_routes)
         unpack_routing(network, answer->str + sizeof(answer_head), answer->len - sizeof(answer_head), arena);
     const int arcs = network->topology->graph.arcs;

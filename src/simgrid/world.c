@@ -31,7 +31,7 @@ static bool traces(const char *const *arguments) {
 }
 
 bool gg_world_uses_flows(const gg_network *network, const char *const *arguments) {
-    return network->uses_flows || traces(arguments);
+    return network->uses_flows || traces(arguments) || has_argument(arguments, "--cfg=plugin:");
 }
 
 static void add_setting(void *list, const char *name, const char *value) {
@@ -88,7 +88,7 @@ static int route(void *context, int from, int to, gg_link **links) {
     return count;
 }
 
-/* SimGrid needs the links only if its flows use them. */
+/* SimGrid needs the links only if its flows may use them. */
 static void generate_zone(const gg_network *network, bool with_links) {
     gg_zone_create(route, NULL);
     for (int i = 0; i < network->topology->graph.nodes; i++)
@@ -101,10 +101,15 @@ static void generate_zone(const gg_network *network, bool with_links) {
     gg_zone_seal();
 }
 
+bool gg_world_model_is_plain(void) {
+    const gg_simgrid_model model = gg_simgrid_model_in_force();
+    return strcmp(model.network, "CM02") == 0 && model.latency_factor == 1 && model.bandwidth_factor == 1 &&
+           !model.cross_traffic && model.tcp_window_bytes >= 1e300;
+}
+
 /* Options that change times must be in the scenario, from which the model has taken its own times. */
 static bool check_plain_model(gg_error *error) {
-    const gg_simgrid_model model = gg_simgrid_model_in_force();
-    return (strcmp(model.network, "CM02") == 0 && model.latency_factor == 1 && model.bandwidth_factor == 1) ||
+    return gg_world_model_is_plain() ||
            gg_fail(error, GG_BAD_INPUT,
                    "set SimGrid's network options as network.simgrid, so that they are stored with the results");
 }
@@ -118,7 +123,7 @@ bool gg_world_load(const gg_network *network, const char *const *arguments, gg_e
     if (network->platform)
         return gg_simgrid_load(network->platform->path) ||
                gg_fail_in(error, network->platform->path, 0, 0, "SimGrid cannot load it: %s", gg_simgrid_error());
-    generate_zone(network, gg_world_uses_flows(network, arguments));
+    generate_zone(network, network->simgrid_options || gg_world_uses_flows(network, arguments));
     return network->simgrid_options || check_plain_model(error);
 }
 

@@ -9,8 +9,12 @@
  * --cfg= and --log= options, NULL-terminated, or NULL. A second call for the same network does nothing. */
 bool gg_world_load(const gg_network *network, const char *const *arguments, gg_error *error);
 
-/* Whether SimGrid's flows carry the messages. They do whenever SimGrid traces, since it sees nothing else. */
+/* Whether SimGrid's flows carry the messages. They do whenever SimGrid traces or has a plug-in, since it sees
+ * nothing else. */
 bool gg_world_uses_flows(const gg_network *network, const char *const *arguments);
+
+/* Whether the engine's network model is ours: CM02, without factors, cross traffic or a TCP window. */
+bool gg_world_model_is_plain(void);
 
 typedef struct gg_world gg_world;
 

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-#include "transport/dedicated.h"
+#include "transport/backlog.h"
 
 typedef struct flows flows;
 
@@ -22,9 +22,8 @@ typedef struct flow {
 } flow;
 
 typedef struct {
-    gg_fifo_link link; /* on shared links, an estimate from the arc's fair share */
+    gg_arc_load load; /* on a dedicated link it is exact, and its flows are not counted */
     flow *flows;
-    int flow_count;
 } arc_flows;
 
 struct flows {
@@ -55,9 +54,8 @@ static gg_message *remove_flow(flows *self, flow *transfer) {
     *(transfer->previous ? &transfer->previous->next : &arc->flows) = transfer->next;
     if (transfer->next)
         transfer->next->previous = transfer->previous;
-    arc->flow_count--;
     if (!self->context.network->is_dedicated)
-        arc->link.free_s = fmin(arc->link.free_s, self->context.queue->now_s + arc->flow_count * arc->link.transmit_s);
+        gg_arc_load_end_flow(&arc->load, gg_bridge_simgrid_s(self->bridge));
     transfer->next = self->free_list;
     self->free_list = transfer;
     return transfer->message;
@@ -96,7 +94,7 @@ static void end_latency(void *context, gg_event *event) {
 static void start_flow(void *context, gg_event *event) {
     flows *self = context;
     flow *transfer = GG_OWNER(flow, event, event);
-    const double latency_s = self->arcs[transfer->arc].link.latency_s;
+    const double latency_s = self->arcs[transfer->arc].load.link.latency_s;
     if (isfinite(transfer->predicted_s) && transfer->message)
         schedule(self, transfer, GG_TURN_ARRIVAL, await_end, transfer->predicted_s);
     else if (isinf(transfer->predicted_s) && latency_s > 0)
@@ -121,7 +119,7 @@ static flow *add_flow(flows *self, gg_message *message, double bytes, double end
     if (arc->flows)
         arc->flows->previous = transfer;
     arc->flows = transfer;
-    arc->flow_count++;
+    arc->load.flows += !network->is_dedicated;
     return transfer;
 }
 
@@ -131,7 +129,7 @@ static void send(gg_transport *transport, const gg_dispatch *dispatch) {
     const double now_s = self->context.queue->now_s;
     for (int i = 0; i < dispatch->count; i++) {
         gg_message *message = dispatch->messages[i];
-        gg_fifo_link *link = &self->arcs[message->arc].link;
+        gg_fifo_link *link = &self->arcs[message->arc].load.link;
         const double start_s = gg_fifo_start_s(link, now_s);
         const double end_s = gg_fifo_push(link, now_s, gg_dispatch_time_s(dispatch, network, link->transmit_s));
         const bool is_severed = self->context.arc_state[message->arc] == GG_ARC_SEVERED;
@@ -161,23 +159,18 @@ static void cancel(gg_transport *transport, int arc, bool abort) {
     }
 }
 
-static bool is_backlogged(const gg_transport *transport, int number, gg_backlog allowed) {
+static bool is_backlogged(const gg_transport *transport, int arc, gg_backlog allowed) {
     const flows *self = (const flows *)transport;
-    const arc_flows *arc = &self->arcs[number];
-    const bool is_queued = gg_fifo_is_backlogged(&arc->link, self->context.queue->now_s, allowed);
-    if (self->context.network->is_dedicated)
-        return is_queued;
-    /* On shared links flows may beat or miss their fair share, so their number counts too. Those that are still paying
-     * their latency are no backlog. */
-    const int most = (int)allowed;
-    return (is_queued && arc->flow_count > most) ||
-           arc->flow_count > most + 2 + arc->link.latency_s / arc->link.transmit_s;
+    const gg_arc_load *load = &self->arcs[arc].load;
+    const double now_s = self->context.queue->now_s;
+    return self->context.network->is_dedicated ? gg_fifo_is_backlogged(&load->link, now_s, allowed)
+                                               : gg_arc_load_is_backlogged(load, now_s, allowed);
 }
 
 static double estimate_start_s(const gg_transport *transport, int arc) {
     const flows *self = (const flows *)transport;
     const double now_s = self->context.queue->now_s;
-    return self->context.network->is_dedicated ? gg_fifo_start_s(&self->arcs[arc].link, now_s) : now_s;
+    return self->context.network->is_dedicated ? gg_fifo_start_s(&self->arcs[arc].load.link, now_s) : now_s;
 }
 
 static uint64_t close_flows(gg_transport *transport) {
@@ -198,6 +191,6 @@ gg_transport *gg_flows_new(const gg_transport_context *context, const gg_world *
     flows *self = GG_ARENA_NEW(context->arena, flows, 1);
     *self = (flows){{&ops}, *context, world, bridge, GG_ARENA_NEW(context->arena, arc_flows, arcs)};
     for (int arc = 0; arc < arcs; arc++)
-        self->arcs[arc].link = (gg_fifo_link){network->latency_s[arc], network->transmit_s[arc]};
+        self->arcs[arc].load.link = (gg_fifo_link){network->latency_s[arc], network->transmit_s[arc]};
     return &self->base;
 }

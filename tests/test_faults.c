@@ -90,7 +90,10 @@ TEST(slow_and_lossy_neighbours_are_not_taken_for_dead) {
                        h == 0 || SANITIZED ? "stop.rounds=100" : "stop.rounds=2000");
             CHECK_THAT(fact(run.facts, "events") == 0, "%s with %s", hardships[h], schedules[s]);
         }
-    CHECK(fact(RUN_OF(BASE, "network.loss=0.5", "schedule.dead_after=30ms", "stop.rounds=100").facts, "events") > 0);
+    CHECK(fact(RUN_OF(BASE, "network.loss=0.5", "schedule.timeout=worst-case", "schedule.dead_after=30ms",
+                      "stop.rounds=100")
+                   .facts,
+               "events") > 0);
 }
 
 TEST(random_outages_have_their_mean_times) {

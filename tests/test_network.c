@@ -68,7 +68,7 @@ TEST(values_may_differ_per_edge) {
 
     const char *path =
         "{topology: {kind: edges, edges: [[1, 2], [0, 1]]}, network: {loss: [0, 1]}, stop: {rounds: 10}}";
-    test_run run = RUN_OF(path);
+    test_run run = RUN_OF(path, "schedule.timeout=worst-case");
     CHECK(fact(run.facts, "dropped") == 20);
     CHECK(csv_column(run_file(run, "agents.csv"), "timeouts").values[0] == 10);
     CHECK_CONTAINS(REFUSAL_OF(path, "network.loss=[0]"), "lists 1 values, but there are 2 edges");
@@ -95,14 +95,40 @@ TEST(distributions_have_their_means) {
     }
 }
 
-TEST(the_timeout_is_twice_the_slowest_round) {
+TEST(a_lost_message_ends_its_wait_when_it_would_have_arrived) {
+    static const char *const settings[] = {"network.kind=links",    "network.transport=flows",
+                                           "network.kind=access",   "algorithm.kind=centralized",
+                                           "schedule.kind=bounded", "network.delay={exponential: 30ms}"};
+    for (size_t i = 0; i < G_N_ELEMENTS(settings); i++) {
+        test_run lossy = RUN_OF(BASE, settings[i], "compute.jitter=0.5", "network.loss=0.3");
+        CHECK_NEAR(fact(lossy.facts, "time_s"), TIME_OF(settings[i], "compute.jitter=0.5"), 1e-9);
+        CHECK(fact(lossy.facts, "dropped") > 100 && fact(lossy.facts, "timeouts") == 0);
+        CHECK(isnan(fact(lossy.facts, "timeout_s")));
+    }
+    /* Where the question is lost, the wait ends when the answer would have come. */
+    CHECK_NEAR(TIME_OF("algorithm.kind=ad-psgd", "network.loss=1"), 50 * (0.003 + 2 * 0.028), 1e-9);
+    CHECK_NEAR(TIME_OF("algorithm.kind=centralized", "topology.agents=1", "schedule.staleness=1", "network.loss=1"),
+               TIME_OF("algorithm.kind=centralized", "topology.agents=1", "schedule.staleness=1"), 0.15);
+}
+
+TEST(resending_takes_time_in_proportion_to_the_messages_lost) {
+    /* Each lost copy costs one patience of 1.25 round trips at most, however long its burst. */
+    const double patience_s = 1.25 * (2 * 0.028 + 0.008 * 0.04);
+    for (int length = 2; length <= 50; length *= 5) {
+        test_run run = RUN_OF(BASE, "topology.agents=2", "stop.rounds=2000", "network.on_loss=resend",
+                              "network.loss=0.1", TEXT("network.burst_length=%d", length));
+        const double extra_s = fact(run.facts, "time_s") - 2000 * 0.031;
+        CHECK(extra_s > 0 && extra_s <= fact(run.facts, "dropped") * patience_s);
+    }
+}
+
+TEST(the_worst_case_timeout_is_twice_the_slowest_round) {
     CHECK(isnan(fact(RUN_OF(BASE).facts, "timeout_s")));
-    test_run run = RUN_OF(BASE, "network.loss=1", "compute.slowdown={0: 2}");
+    test_run run = RUN_OF(BASE, "network.loss=1", "compute.slowdown={0: 2}", "schedule.timeout=worst-case");
     CHECK_NEAR(fact(run.facts, "timeout_s"), 2 * 0.034, 1e-12);
     CHECK_NEAR(fact(run.facts, "time_s"), 50 * (0.006 + 0.068), 1e-9);
     CHECK(fact(run.facts, "timeouts") == 300 && fact(run.facts, "dropped") == 600);
-    CHECK(fact(RUN_OF(BASE, "network.loss=1e-12", "compute.jitter=0.5", "compute.slowdown={0: 20}").facts,
-               "timeouts") == 0);
+    CHECK_CONTAINS(REFUSAL_OF(BASE, "schedule.timeout=worst"), "auto, worst-case, none, or a time");
 }
 
 TEST(waiting_for_ever_is_a_stall_and_not_a_hang) {

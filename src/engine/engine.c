@@ -8,6 +8,8 @@ struct gg_engine {
     gg_context context;
     gg_member *members;
     gg_inboxes *inboxes;
+    gg_message_sink inbox_sink;
+    gg_outbox *outbox;
     gg_transport *transport;
     gg_stepper *stepper;
     gg_outages *outages;
@@ -18,13 +20,17 @@ gg_engine *gg_engine_new(const gg_model *model) {
     const gg_graph *graph = &model->topology.graph;
     gg_arena *arena = gg_arena_new();
     gg_engine *engine = GG_ARENA_NEW(arena, gg_engine, 1);
-    engine->context = (gg_context){.model = model,
-                                   .arena = arena,
-                                   .pool = {arena, (size_t)gg_padded(model->layout.message) * sizeof(double)},
-                                   .is_up = memset(GG_ARENA_NEW(arena, bool, graph->nodes), true, (size_t)graph->nodes),
-                                   .agents_up = model->agents,
-                                   .arc_state = GG_ARENA_NEW(arena, uint8_t, graph->arcs),
-                                   .is_script_over = model->fault_plan.last_s < 0};
+    engine->context =
+        (gg_context){.model = model,
+                     .arena = arena,
+                     .pool = {arena, (size_t)gg_padded(model->layout.message) * sizeof(double)},
+                     .is_up = memset(GG_ARENA_NEW(arena, bool, graph->nodes), true, (size_t)graph->nodes),
+                     .agents_up = model->agents,
+                     .is_present = memset(GG_ARENA_NEW(arena, bool, graph->nodes), true, (size_t)graph->nodes),
+                     .agents_present = model->agents,
+                     .sent_numbers = GG_ARENA_NEW(arena, int64_t, graph->nodes),
+                     .arc_state = GG_ARENA_NEW(arena, uint8_t, graph->arcs),
+                     .is_script_over = model->fault_plan.last_s < 0};
     engine->members = gg_members_new(&engine->context);
     return engine;
 }
@@ -50,14 +56,33 @@ gg_transport_context gg_engine_transport_context(gg_engine *engine) {
 }
 
 /* A sender gives a message up when it crashes, or judges the receiver dead. */
-static bool is_still_wanted(void *context, int arc, double sent_s) {
+static bool is_still_wanted(void *context, const gg_message *message, double sent_s) {
     const gg_engine *engine = context;
+    const int arc = message->arc;
     const gg_network *network = &engine->context.model->network;
     const gg_graph *graph = &network->topology->graph;
     const gg_agent *sender = &engine->members[graph->in_from[arc]].agent;
     const int slot = gg_graph_arc(graph, network->receiver[arc], sender->id) - sender->first_arc;
-    gg_stepper_count_idle_event(engine->stepper);
-    return gg_stepper_is_up_since(engine->stepper, sender->id, sent_s) && sender->alive[slot];
+    if (network->channel.loss[arc] == 1 || engine->context.arc_state[arc] != GG_ARC_UP)
+        gg_stepper_count_idle_event(engine->stepper); /* this repeat has no chance */
+    if (gg_stepper_is_up_since(engine->stepper, sender->id, sent_s) && sender->alive[slot])
+        return true;
+    gg_inboxes_note_gone(engine->inboxes, arc, message->label.number);
+    return false;
+}
+
+/* For an algorithm that receives on arrival, these stand between the transport and the inboxes. */
+static void screen_arrival(void *context, gg_message *message) {
+    const gg_engine *engine = context;
+    gg_member *receiver = &engine->members[engine->context.model->network.receiver[message->arc]];
+    if (!message->is_reply)
+        gg_outbox_screen_request(engine->outbox, receiver, message);
+    engine->inbox_sink.arrived(engine->inbox_sink.context, message);
+}
+
+static void pass_loss(void *context, gg_message *message) {
+    const gg_engine *engine = context;
+    engine->inbox_sink.lost(engine->inbox_sink.context, message);
 }
 
 /* A layer that would do nothing is left out. */
@@ -68,7 +93,7 @@ static gg_transport *wrap(gg_engine *engine, gg_engine_parts parts) {
     gg_transport *transport = parts.carrier;
     if (channel->has_loss || gg_distribution_high(&channel->delay) > 0 || gg_model_has_outages(model) ||
         model->network.is_attached)
-        transport = gg_loss_wrap(&context, transport);
+        transport = gg_loss_wrap(&context, transport, model->timing.announces_loss);
     if (parts.carrier_needs_holding || channel->resends || model->receives_on_arrival)
         transport = gg_holding_wrap(&context, transport);
     if (channel->resends)
@@ -87,9 +112,11 @@ void gg_engine_start(gg_engine *engine, gg_engine_parts parts) {
     const gg_stop *stop = &context->model->stop;
     engine->inboxes = gg_inboxes_new(context, engine->members);
     engine->transport = wrap(engine, parts);
-    engine->transport->sink = gg_inboxes_sink(engine->inboxes);
-    gg_outbox *outbox = gg_outbox_new(context, engine->members, engine->inboxes, engine->transport);
-    engine->stepper = gg_stepper_new(context, engine->members, engine->inboxes, outbox, parts.processors);
+    engine->inbox_sink = gg_inboxes_sink(engine->inboxes);
+    engine->transport->sink =
+        context->model->receives_on_arrival ? (gg_message_sink){screen_arrival, pass_loss, engine} : engine->inbox_sink;
+    engine->outbox = gg_outbox_new(context, engine->members, engine->inboxes, engine->transport);
+    engine->stepper = gg_stepper_new(context, engine->members, engine->inboxes, engine->outbox, parts.processors);
     engine->outages = gg_outages_new(context, engine->stepper, engine->inboxes, engine->transport);
     engine->time_limit = (gg_event){reach_time_limit, &context->ending, gg_rank(GG_TURN_LAST, 0)};
     if (isfinite(stop->time))

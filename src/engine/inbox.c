@@ -20,6 +20,8 @@ typedef struct {
 typedef struct {
     gg_wait_request request;
     bool is_open;    /* messages can end it */
+    bool is_overdue; /* it goes on past its deadline */
+    bool gave_up;    /* on some sender, while overdue */
     int missing;     /* awaited senders whose ready_s is unknown */
     double latest_s; /* when those that are known will all be in */
 } node_wait;
@@ -32,17 +34,23 @@ struct gg_inboxes {
     gg_liveness *liveness; /* may be NULL */
     inbox *of_arc;
     node_wait *waits;
-    bool needs_exact_number; /* the awaited message is sure to come, so a later one does not stand in for it */
+    int64_t *gone;    /* per arc: see gg_inboxes_note_gone */
+    bool is_lockstep; /* each step needs the messages of that very step */
 };
 
 static inline bool wants_replies(const node_wait *wait) {
     return wait->request.kind == GG_WAIT_REPLIES;
 }
 
+/* In lockstep a later message stands in for the awaited one only if that is gone. */
+static inline bool takes_later(const gg_inboxes *self, const node_wait *wait, int arc) {
+    return !self->is_lockstep || self->gone[arc] >= wait->request.number;
+}
+
 static inline bool satisfies(const gg_inboxes *self, const node_wait *wait, const gg_message *message) {
     const int64_t number = message->label.number, needed = wait->request.number;
     return message->is_reply == wants_replies(wait) &&
-           (number == needed || (number > needed && !self->needs_exact_number));
+           (number == needed || (number > needed && takes_later(self, wait, message->arc)));
 }
 
 static inline void schedule_end(gg_inboxes *self, const node_wait *wait) {
@@ -54,13 +62,23 @@ static inline void schedule_end(gg_inboxes *self, const node_wait *wait) {
         gg_queue_cancel(&self->context->queue, wait->request.ended);
 }
 
-static inline double ready_at(const gg_inboxes *self, const node_wait *wait, const inbox *box) {
-    if (!self->needs_exact_number && box->heard[wants_replies(wait)] >= wait->request.number)
+static inline double ready_at(const gg_inboxes *self, const node_wait *wait, int arc) {
+    const inbox *box = &self->of_arc[arc];
+    if (box->heard[wants_replies(wait)] >= wait->request.number && takes_later(self, wait, arc))
         return NOT_AWAITED;
     for (const gg_message *message = box->first; message; message = message->next)
         if (satisfies(self, wait, message))
             return message->arrival_s;
     return INFINITY;
+}
+
+/* Past its deadline, a wait gives up on a sender whose message is still not there and may never come. */
+static bool gives_up(gg_inboxes *self, node_wait *wait, int arc, double ready_s) {
+    if (ready_s <= gg_context_now_s(self->context) ||
+        (self->gone[arc] < wait->request.number && !gg_context_is_cut(self->context, arc)))
+        return false;
+    self->gone[arc] = MAX(self->gone[arc], wait->request.number);
+    return wait->gave_up = true;
 }
 
 /* Works out from scratch when the node's wait ends. */
@@ -78,7 +96,9 @@ static void plan_wait(gg_inboxes *self, int node) {
     } else if (wait->request.kind != GG_WAIT_NONE) {
         for (int slot = 0; slot < agent->in_degree; slot++) {
             const bool is_awaited = wait->request.senders[slot] && agent->alive[slot];
-            const double ready_s = is_awaited ? ready_at(self, wait, &boxes[slot]) : NOT_AWAITED;
+            double ready_s = is_awaited ? ready_at(self, wait, agent->first_arc + slot) : NOT_AWAITED;
+            if (G_UNLIKELY(wait->is_overdue) && gives_up(self, wait, agent->first_arc + slot, ready_s))
+                ready_s = NOT_AWAITED;
             boxes[slot].ready_s = ready_s;
             missing += ready_s == INFINITY;
             latest_s = ready_s > latest_s && ready_s < INFINITY ? ready_s : latest_s;
@@ -90,9 +110,47 @@ static void plan_wait(gg_inboxes *self, int node) {
 }
 
 void gg_inboxes_wait(gg_inboxes *self, int node, gg_wait_request request) {
-    self->waits[node].request = request;
-    self->waits[node].is_open = request.kind != GG_WAIT_NONE;
+    self->waits[node] = (node_wait){request, .is_open = request.kind != GG_WAIT_NONE};
     plan_wait(self, node);
+}
+
+static inline bool is_unsatisfied(const gg_inboxes *self, const node_wait *wait) {
+    return wait->is_open && (wait->missing > 0 || wait->latest_s > gg_context_now_s(self->context));
+}
+
+bool gg_inboxes_extend_wait(gg_inboxes *self, int node) {
+    node_wait *wait = &self->waits[node];
+    const gg_timeout_kind timeout = self->timing->timeout_kind;
+    const bool is_patient =
+        timeout == GG_TIMEOUT_AUTO || (timeout == GG_TIMEOUT_WORST_CASE && !self->context->is_disrupted);
+    if (!is_unsatisfied(self, wait) || !is_patient || wait->request.kind == GG_WAIT_ANY)
+        return false;
+    wait->is_overdue = true;
+    wait->request.deadline_s = INFINITY;
+    plan_wait(self, node);
+    return true;
+}
+
+static void raise_gone(gg_inboxes *self, int arc, int64_t number) {
+    const inbox *box = &self->of_arc[arc];
+    const node_wait *wait = &self->waits[box->receiver];
+    if (number <= self->gone[arc])
+        return;
+    self->gone[arc] = number;
+    if (wait->is_open && (wait->is_overdue || box->first || box->heard[wants_replies(wait)] >= wait->request.number))
+        plan_wait(self, box->receiver);
+}
+
+void gg_inboxes_note_gone(gg_inboxes *self, int arc, int64_t number) {
+    const gg_model *model = self->context->model;
+    const gg_graph *graph = &model->topology.graph;
+    if (self->timing->kind == GG_ASYNC)
+        return;
+    self->context->is_disrupted = true;
+    raise_gone(self, arc, number);
+    /* With a question goes its answer, which would have come along the opposite arc. */
+    if (model->has_planned_steps && !graph->directed)
+        raise_gone(self, gg_graph_arc(graph, self->of_arc[arc].receiver, graph->in_from[arc]), number);
 }
 
 /* Brings the end of an open wait up to date with one more message. */
@@ -169,13 +227,18 @@ static void receive_at_once(void *context, gg_message *message) {
     gg_member *member = &self->members[box->receiver];
     const int slot = message->arc - member->agent.first_arc;
     hear(self, member, slot, box, message);
-    use(self, member, slot, box, message, false);
+    if (!message->is_notice)
+        use(self, member, slot, box, message, false);
     update_wait(self, box, message);
     gg_message_free(&self->context->pool, message);
 }
 
 static void count_loss(void *context, gg_message *message) {
-    gg_context *run = ((gg_inboxes *)context)->context;
+    gg_inboxes *self = context;
+    gg_context *run = self->context;
+    const bool is_announced = self->timing->announces_loss && run->arc_state[message->arc] == GG_ARC_UP;
+    if (!is_announced && !run->model->network.channel.resends)
+        gg_inboxes_note_gone(self, message->arc, message->label.number);
     if (gg_message_is_counted(message)) {
         run->traffic.dropped++;
         GG_NOTIFY(&run->observers, lost, message->arc);
@@ -215,11 +278,12 @@ int64_t gg_inboxes_collect(gg_inboxes *self, int node, int64_t number) {
     /* In a synchronous run a message stays in the inbox until its receiver has reached the same step. */
     const int64_t newest = self->timing->kind == GG_SYNC ? number : INT64_MAX;
     const int64_t oldest = self->timing->discards_late ? number : 0;
-    const bool timed_out = wait->is_open && (wait->missing > 0 || wait->latest_s > gg_context_now_s(self->context));
+    const bool timed_out = is_unsatisfied(self, wait) || (wait->is_open && wait->gave_up);
     const bool replies = wants_replies(wait);
     int64_t heard = 0, staleness_sum = 0, staleness_max = 0;
     int senders = 0;
     wait->is_open = false;
+    self->context->is_disrupted |= timed_out;
 
     for (int slot = 0; slot < agent->in_degree; slot++) {
         inbox *box = &self->of_arc[agent->first_arc + slot];
@@ -263,7 +327,7 @@ static void drop_all_unread(gg_inboxes *self, inbox *box) {
 }
 
 void gg_inboxes_trim(gg_inboxes *self, int arc) {
-    if (self->timing->awaits_every_message || self->algorithm->traits & GG_EVERY_MESSAGE)
+    if (!gg_context_can_outpace(self->context) || self->algorithm->traits & GG_EVERY_MESSAGE)
         return;
     inbox *box = &self->of_arc[arc];
     int unread = 0;
@@ -278,10 +342,15 @@ void gg_inboxes_cut(gg_inboxes *self, int arc) {
     gg_message **link = &box->first;
     for (; has_arrived(self, *link); link = &(*link)->next)
         box->last = *link;
-    for (gg_message *message; (message = *link);) {
-        *link = message->next;
-        count_loss(self, message);
+    gg_message *lost = g_steal_pointer(link);
+    for (gg_message *next; lost; lost = next) {
+        next = lost->next;
+        count_loss(self, lost);
     }
+    /* Whatever either end has sent so far, or is about to send, may be lost or go unanswered. */
+    const int64_t *sent = self->context->sent_numbers;
+    gg_inboxes_note_gone(self, arc,
+                         1 + MAX(sent[self->context->model->topology.graph.in_from[arc]], sent[box->receiver]));
     if (self->waits[box->receiver].is_open)
         plan_wait(self, box->receiver);
 }
@@ -323,8 +392,8 @@ gg_inboxes *gg_inboxes_new(gg_context *context, gg_member *members) {
                          .liveness = gg_liveness_new(context),
                          .of_arc = GG_ARENA_NEW(context->arena, inbox, graph->arcs),
                          .waits = GG_ARENA_NEW(context->arena, node_wait, graph->nodes),
-                         .needs_exact_number = model->timing.awaits_every_message && model->timing.kind == GG_SYNC &&
-                                               !model->receives_on_arrival};
+                         .gone = GG_ARENA_NEW(context->arena, int64_t, graph->arcs),
+                         .is_lockstep = model->timing.kind == GG_SYNC && !model->receives_on_arrival};
     for (int arc = 0; arc < graph->arcs; arc++)
         self->of_arc[arc].receiver = model->network.receiver[arc];
     return self;

@@ -27,6 +27,10 @@ void gg_inboxes_post_notice(gg_inboxes *inboxes, gg_message *notice);
 
 void gg_inboxes_wait(gg_inboxes *inboxes, int node, gg_wait_request request);
 
+/* Call this when the wait's event fires. An automatic timeout gives up only on senders that are cut off or whose
+ * message is gone. So at its deadline the wait may go on for those that are merely slow, and then this returns true. */
+bool gg_inboxes_extend_wait(gg_inboxes *inboxes, int node);
+
 /* Ends the node's wait, if it has one, and gives its algorithm what has arrived. `number` is that of the node's step.
  * Returns the highest number that it has heard. */
 int64_t gg_inboxes_collect(gg_inboxes *inboxes, int node, int64_t number);
@@ -37,6 +41,9 @@ int64_t gg_inboxes_heard(const gg_inboxes *inboxes, int arc);
 /* Keeps the inbox of a far slower receiver from growing: the oldest unread messages beyond this many count as late. */
 enum { GG_INBOX_LENGTH = 1024 };
 void gg_inboxes_trim(gg_inboxes *inboxes, int arc);
+
+/* Some of the arc's messages up to this number will never come, and no notice will say so. */
+void gg_inboxes_note_gone(gg_inboxes *inboxes, int arc, int64_t number);
 
 /* Loses the arc's messages that have not yet arrived. */
 void gg_inboxes_cut(gg_inboxes *inboxes, int arc);

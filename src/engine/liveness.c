@@ -1,5 +1,7 @@
 #include "engine/liveness.h"
 
+#include <math.h>
+
 struct gg_liveness {
     gg_context *context;
     const double *silence_s; /* per arc: the longest that is borne */
@@ -38,8 +40,14 @@ void gg_liveness_hear(gg_liveness *liveness, gg_member *member, int slot, double
 }
 
 void gg_liveness_judge(gg_liveness *liveness, gg_member *member, int slot) {
-    if (member->alive[slot] && is_silent(liveness, member->agent.first_arc + slot))
-        set_alive(liveness, member, slot, false);
+    const int arc = member->agent.first_arc + slot;
+    if (!member->alive[slot] || !is_silent(liveness, arc))
+        return;
+    /* An automatic limit is ours and not the user's, so it may raise no false alarm. */
+    if (isnan(liveness->context->model->timing.given_dead_after_s) && !gg_context_is_cut(liveness->context, arc))
+        return;
+    liveness->context->is_disrupted = true;
+    set_alive(liveness, member, slot, false);
 }
 
 void gg_liveness_restart(gg_liveness *liveness, const gg_member *member) {

@@ -31,6 +31,8 @@ typedef struct gg_observer {
     void (*wait_ended)(void *self, int node, const gg_wait_report *report);
     /* `peer` is -1 where there is none. */
     void (*incident)(void *self, gg_incident incident, int node, int peer);
+    /* A node has gone for good: see `is_present` in the context. */
+    void (*team_changed)(void *self);
     /* A scripted fault began or ended. */
     void (*script_advanced)(void *self);
     /* The agents were measured: at the start, about once a round, and at the end. */

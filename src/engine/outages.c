@@ -13,6 +13,7 @@ typedef struct {
 /* Outages may overlap, so a node or an arc is up only when none is under way. */
 typedef struct {
     int outages;
+    int lasting_outages;  /* of a node: those that will never end */
     bool is_switched_off; /* by the platform */
     bool restarts_blank;  /* of a node */
 } condition;
@@ -52,6 +53,17 @@ static void cut_arcs_of(gg_outages *self, int node, bool abort) {
 static bool count_outage(condition *thing, bool begins) {
     thing->outages += begins ? 1 : -1;
     return thing->outages == (begins ? 1 : 0);
+}
+
+/* An outage that will never end has begun. One on the caller's own engine can end all the same. */
+static void count_lasting_outage(gg_outages *self, int node, int change) {
+    gg_context *context = self->context;
+    const bool was_present = context->is_present[node];
+    self->nodes[node].lasting_outages += change;
+    context->is_present[node] = self->nodes[node].lasting_outages == 0;
+    if (node < context->model->agents)
+        context->agents_present += context->is_present[node] - was_present;
+    GG_NOTIFY(&context->observers, team_changed);
 }
 
 static void change_node(gg_outages *self, int node, bool goes_down, bool is_blank) {
@@ -94,8 +106,12 @@ static void change_edge(gg_outages *self, int edge, bool goes_down) {
 }
 
 void gg_outages_switch_host(gg_outages *self, int node, bool is_off) {
+    const gg_network *network = &self->context->model->network;
     self->nodes[node].is_switched_off = is_off;
-    change_node(self, node, is_off, self->context->model->network.platform->restarts_blank);
+    /* Nothing tells whether a caller will switch its host on again, so that counts as gone until it is. */
+    if (network->is_attached || (is_off && gg_context_now_s(self->context) >= network->hosts[node].gone_s - 1e-6))
+        count_lasting_outage(self, node, is_off ? 1 : -1);
+    change_node(self, node, is_off, network->platform->restarts_blank);
     if (is_off)
         cut_arcs_of(self, node, true);
 }
@@ -133,8 +149,11 @@ static void toggle(void *context, gg_event *event) {
     const gg_fault *fault = source->fault;
     const bool is_scripted = isinf(fault->mttf_s);
     source->is_down = !source->is_down;
-    for (int i = 0; i < fault->node_count; i++)
+    for (int i = 0; i < fault->node_count; i++) {
+        if (isinf(fault->until_s) && isinf(fault->mttr_s))
+            count_lasting_outage(self, fault->nodes[i], 1);
         change_node(self, fault->nodes[i], source->is_down, fault->blank);
+    }
     for (int i = 0; i < fault->edge_count; i++)
         change_edge(self, fault->edges[i], source->is_down);
     if (is_scripted)

@@ -1,6 +1,6 @@
 #include "engine/outbox.h"
 
-#include <math.h>
+#include "gossipgrid/vector.h"
 
 struct gg_outbox {
     gg_context *context;
@@ -10,7 +10,7 @@ struct gg_outbox {
     bool is_same_for_all;  /* one stored message serves all recipients of a step */
     bool compresses;       /* the algorithm leaves that to us */
     int64_t *sequences;    /* beside the graph's out_arc: the messages sent on that arc */
-    int64_t *sent_numbers; /* per node: the number of its latest step that has sent */
+    int64_t *answered;     /* likewise: the latest of the recipient's numbers that a step has answered */
     gg_message **dispatch; /* room for the most recipients of any node */
 };
 
@@ -28,7 +28,7 @@ static inline gg_label next_label(gg_outbox *self, const gg_agent *agent, int sl
     if (G_UNLIKELY(sequence % GG_INBOX_LENGTH == 0))
         gg_inboxes_trim(self->inboxes, arc_of(self, agent, slot));
     const bool is_async = self->model->timing.kind == GG_ASYNC;
-    return (gg_label){sequence, number, is_async ? self->sent_numbers[agent->out[slot]] : number};
+    return (gg_label){sequence, number, is_async ? self->context->sent_numbers[agent->out[slot]] : number};
 }
 
 /* Every message's numbers pass through here on their way out. */
@@ -54,30 +54,54 @@ static void dispatch(gg_outbox *self, int node, gg_message *const *messages, int
                       &(gg_dispatch){messages, count, bytes, .is_full = bytes == self->model->network.message_bytes});
 }
 
-/* A notice has no bytes, so it arrives one latency after what is ahead of it has left. */
-static void notify(gg_outbox *self, const gg_agent *agent, int slot, int64_t number) {
+typedef enum { FOR_SILENCE, FOR_ANSWER, FOR_REPLY } notice_kind;
+
+/* A notice uses no bandwidth. One that stands for a deliberate silence arrives after the latency, and one that stands
+ * for the answer to a lost question when that answer would have. */
+static void notify(gg_outbox *self, const gg_agent *agent, int slot, int64_t number, notice_kind kind) {
+    const gg_network *network = &self->model->network;
     const int arc = arc_of(self, agent, slot);
-    if (self->context->arc_state[arc] != GG_ARC_UP)
+    if (self->context->arc_state[arc] != GG_ARC_UP) {
+        gg_inboxes_note_gone(self->inboxes, arc, number);
         return;
+    }
     gg_message *notice = gg_message_share(&self->context->pool, NULL, arc, next_label(self, agent, slot, number));
+    gg_random random = gg_random_at(self->model->seed, GG_RANDOM_DELAY, (uint64_t)arc, (uint64_t)number, UINT64_MAX);
     notice->is_notice = true;
-    notice->arrival_s = gg_transport_estimate_start_s(self->transport, arc) + self->model->network.latency_s[arc];
+    notice->is_reply = kind == FOR_REPLY;
+    notice->arrival_s = gg_transport_estimate_start_s(self->transport, arc) +
+                        (kind == FOR_SILENCE ? 0 : network->transmit_s[arc]) + network->latency_s[arc] +
+                        gg_distribution_draw(&network->channel.delay, &random);
     gg_inboxes_post_notice(self->inboxes, notice);
+}
+
+/* Tells the recipients that get no message, where they would wait for one or judge the sender dead. */
+static void notify_the_rest(gg_outbox *self, const gg_member *member, int64_t number) {
+    const gg_agent *agent = &member->agent;
+    const gg_timing *timing = &self->model->timing;
+    if (member->plan.answers && timing->kind != GG_ASYNC) {
+        for (int slot = 0; slot < agent->out_degree; slot++) {
+            int64_t *answered = &self->answered[place_of(self, agent, slot)];
+            const int64_t asked = gg_inboxes_heard(self->inboxes, agent->first_arc + slot);
+            if (!agent->send[slot] && asked > *answered)
+                notify(self, agent, slot, asked, FOR_ANSWER);
+            *answered = asked;
+        }
+    } else if (member->plan.notifies && (timing->kind != GG_ASYNC || timing->silence_s)) {
+        for (int slot = 0; (slot = gg_next_flag(member->due, slot, agent->out_degree)) < agent->out_degree; slot++)
+            if (!agent->send[slot])
+                notify(self, agent, slot, number, FOR_SILENCE);
+    }
 }
 
 void gg_outbox_send(gg_outbox *self, gg_member *member, int64_t number) {
     gg_agent *agent = &member->agent;
-    const gg_step_plan *plan = &member->plan;
+    const bool answers = member->plan.answers;
     gg_message **messages = self->dispatch;
     int count = 0;
-    self->sent_numbers[agent->id] = number;
-    for (int slot = 0; slot < agent->out_degree; slot++) {
-        if (!agent->send[slot]) {
-            if (plan->notifies && member->due[slot])
-                notify(self, agent, slot, number);
-            continue;
-        }
-        const int64_t own_or_theirs = plan->answers ? gg_inboxes_heard(self->inboxes, agent->first_arc + slot) : number;
+    self->context->sent_numbers[agent->id] = number;
+    for (int slot = 0; (slot = gg_next_flag(agent->send, slot, agent->out_degree)) < agent->out_degree; slot++) {
+        const int64_t own_or_theirs = answers ? gg_inboxes_heard(self->inboxes, agent->first_arc + slot) : number;
         const gg_label label = next_label(self, agent, slot, own_or_theirs);
         messages[count] = self->is_same_for_all && count > 0
                               ? gg_message_share(&self->context->pool, messages[0], arc_of(self, agent, slot), label)
@@ -85,32 +109,41 @@ void gg_outbox_send(gg_outbox *self, gg_member *member, int64_t number) {
         count++;
     }
     if (count > 0)
-        dispatch(self, agent->id, messages, count, plan->bytes);
+        dispatch(self, agent->id, messages, count, member->plan.bytes);
+    if (count < agent->out_degree || answers)
+        notify_the_rest(self, member, number);
 }
 
 void gg_outbox_skip_backlogged(gg_outbox *self, gg_member *member) {
     gg_agent *agent = &member->agent;
-    if (self->model->timing.awaits_every_message)
+    if (!gg_context_can_outpace(self->context))
         return;
-    for (int slot = 0; slot < agent->out_degree; slot++) {
-        if (!self->model->topology.changes)
-            member->due[slot] = true;
-        if (agent->send[slot] &&
-            gg_transport_is_backlogged(self->transport, arc_of(self, agent, slot), GG_BACKLOG_ROUND)) {
-            agent->send[slot] = member->due[slot] = false;
+    const gg_transport *judge = self->transport;
+    GG_TRANSPORT_FIND(judge, is_backlogged);
+    for (int slot = 0; (slot = gg_next_flag(agent->send, slot, agent->out_degree)) < agent->out_degree; slot++)
+        if (judge->ops->is_backlogged(judge, arc_of(self, agent, slot), GG_BACKLOG_ROUND)) {
+            agent->send[slot] = false;
             self->context->traffic.skipped++;
         }
+}
+
+/* A reply is never skipped, since its sender has acted on the request by then. The request is dropped in its place. */
+void gg_outbox_screen_request(gg_outbox *self, gg_member *member, gg_message *request) {
+    const gg_agent *agent = &member->agent;
+    const int slot = request->arc - agent->first_arc;
+    if (!request->is_notice && gg_context_can_outpace(self->context) &&
+        gg_transport_is_backlogged(self->transport, arc_of(self, agent, slot), GG_BACKLOG_ANSWER)) {
+        request->is_notice = true;
+        self->context->traffic.delivered++;
+        self->context->traffic.late++;
     }
+    if (request->is_notice && self->model->timing.kind != GG_ASYNC)
+        notify(self, agent, slot, request->label.number, FOR_REPLY);
 }
 
 void gg_agent_reply(gg_agent *agent, int slot) {
     gg_member *member = gg_member_of(agent);
     gg_outbox *self = member->outbox;
-    if (!self->model->timing.awaits_every_message &&
-        gg_transport_is_backlogged(self->transport, arc_of(self, agent, slot), GG_BACKLOG_ANSWER)) {
-        self->context->traffic.skipped++;
-        return;
-    }
     const bool was_replying = agent->replying;
     agent->replying = true;
     gg_message *reply = write_message(self, member, slot, next_label(self, agent, slot, member->incoming_number));
@@ -136,7 +169,7 @@ gg_outbox *gg_outbox_new(gg_context *context, gg_member *members, gg_inboxes *in
                         .is_same_for_all = !algorithm->write || algorithm->traits & GG_SAME_MESSAGE,
                         .compresses = model->compression.active && !(algorithm->traits & GG_COMPRESSES),
                         .sequences = GG_ARENA_NEW(context->arena, int64_t, graph->arcs),
-                        .sent_numbers = GG_ARENA_NEW(context->arena, int64_t, graph->nodes),
+                        .answered = GG_ARENA_NEW(context->arena, int64_t, graph->arcs),
                         .dispatch = GG_ARENA_NEW(context->arena, gg_message *, most_recipients)};
     return self;
 }

@@ -14,4 +14,8 @@ void gg_outbox_skip_backlogged(gg_outbox *outbox, gg_member *member);
 /* After `compute`: sends the messages of the step with this number. */
 void gg_outbox_send(gg_outbox *outbox, gg_member *member, int64_t number);
 
+/* Before a member receives a request on arrival. If the request was lost, or its reply could not be sent, this turns it
+ * into a notice and tells its sender to wait no longer. */
+void gg_outbox_screen_request(gg_outbox *outbox, gg_member *member, gg_message *request);
+
 #endif

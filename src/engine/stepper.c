@@ -40,7 +40,7 @@ struct gg_stepper {
     int unfinished;            /* agents that are up and short of stop.rounds */
     int at_barrier;            /* agents that wait for the problem's joint step */
 
-    uint64_t idle_events; /* since the last update */
+    uint64_t idle_events; /* since the last update by an unfinished agent */
     double idle_since_s;  /* when they were last found to be many; infinite if they were not */
 };
 
@@ -56,6 +56,10 @@ static inline bool is_agent(const gg_stepper *self, const node_state *node) {
     return id_of(node) < self->model->agents;
 }
 
+static inline bool is_unfinished(const gg_stepper *self, const node_state *node) {
+    return is_agent(self, node) && node->member->rounds_closed < self->model->stop.rounds;
+}
+
 static inline int64_t step_number(const gg_stepper *self, const node_state *node) {
     return (node->round - 1) * self->model->layout.steps + node->member->agent.step + 1;
 }
@@ -69,8 +73,10 @@ static inline void enter_phase(gg_stepper *self, node_state *node, gg_phase phas
 static void count_update(gg_stepper *self, const node_state *node) {
     if (!is_agent(self, node))
         return;
-    self->idle_events = 0;
-    self->idle_since_s = INFINITY;
+    if (is_unfinished(self, node)) { /* the others only go on for its sake */
+        self->idle_events = 0;
+        self->idle_since_s = INFINITY;
+    }
     GG_NOTIFY(&self->context->observers, computed, id_of(node));
 }
 
@@ -181,10 +187,17 @@ static void begin_next_step(gg_stepper *self, node_state *node) {
     begin_step(self, node);
 }
 
+/* The node will never send the steps before the one that it is now to send. */
+static void note_steps_left_out(const gg_stepper *self, const node_state *node) {
+    const gg_graph *graph = &self->model->topology.graph;
+    for (int k = graph->out_start[id_of(node)]; k < graph->out_start[id_of(node) + 1]; k++)
+        gg_inboxes_note_gone(self->inboxes, graph->out_arc[k], step_number(self, node) - !node->has_sent);
+}
+
 /* A node that has fallen behind, through a crash or timeouts, takes up the count of the round that it has heard. */
 static void catch_up(const gg_stepper *self, node_state *node, int64_t heard_number) {
     const gg_timing *timing = &self->model->timing;
-    if (timing->kind == GG_ASYNC || timing->awaits_every_message)
+    if (timing->kind == GG_ASYNC || !self->context->is_disrupted)
         return;
     const int steps = self->model->layout.steps;
     const int64_t heard = steps == 1 ? heard_number : (heard_number + steps - 1) / steps;
@@ -192,6 +205,7 @@ static void catch_up(const gg_stepper *self, node_state *node, int64_t heard_num
     if (heard > next_to_send + (node->is_restarted ? timing->staleness + 1 : timing->lead)) {
         node->round += heard - next_to_send;
         node->is_restarted = false;
+        note_steps_left_out(self, node);
     }
 }
 
@@ -230,6 +244,8 @@ static void on_wait_ended(void *context, gg_event *event) {
     gg_stepper *self = context;
     node_state *node = GG_OWNER(node_state, event, event);
     const gg_step_plan *plan = &node->member->plan;
+    if (gg_inboxes_extend_wait(self->inboxes, id_of(node)))
+        return;
     const int64_t heard_number = gg_inboxes_collect(self->inboxes, id_of(node), step_number(self, node));
     const bool goes_on = !plan->ends_round || close_round(self, node, heard_number);
     if (self->context->ending.is_stopped)
@@ -286,10 +302,6 @@ static void abandon_step(gg_stepper *self, node_state *node) {
     gg_inboxes_crash(self->inboxes, id_of(node));
 }
 
-static bool is_unfinished(const gg_stepper *self, const node_state *node) {
-    return is_agent(self, node) && node->member->rounds_closed < self->model->stop.rounds;
-}
-
 void gg_stepper_crash(gg_stepper *self, int id) {
     node_state *node = &self->nodes[id];
     self->unfinished -= is_unfinished(self, node);
@@ -306,10 +318,12 @@ void gg_stepper_restart(gg_stepper *self, int id, bool is_blank) {
     gg_inboxes_restart(self->inboxes, id, is_blank);
     if (is_blank) {
         node->round += node->has_sent || agent->step > 0;
+        node->has_sent = false;
         agent->step = 0;
+        note_steps_left_out(self, node);
         gg_member_erase(node->member);
     }
-    if (node->has_sent && !is_blank) { /* it went down waiting, so that step ends with what had arrived */
+    if (node->has_sent) { /* it went down waiting, so that step ends with what had arrived */
         enter_phase(self, node, GG_WAITING);
         on_wait_ended(self, &node->event);
     } else {

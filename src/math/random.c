@@ -1,16 +1,13 @@
 #include "gossipgrid/random.h"
 
-#include <Random123/philox.h>
 #include <math.h>
 #include <string.h>
 
+#include "math/philox.h"
+
 uint64_t gg_random_bits(gg_random *random) {
     if (random->left == 0) {
-        philox4x64_ctr_t counter;
-        philox4x64_key_t key;
-        memcpy(counter.v, random->counter, sizeof counter.v);
-        memcpy(key.v, random->key, sizeof key.v);
-        philox4x64_ctr_t block = philox4x64(counter, key);
+        const philox4x64_ctr_t block = gg_philox_block(random);
         memcpy(random->block, block.v, sizeof random->block);
         random->counter[3]++;
         random->left = 4;
@@ -19,7 +16,7 @@ uint64_t gg_random_bits(gg_random *random) {
 }
 
 double gg_random_uniform(gg_random *random) {
-    return ((double)(int64_t)(gg_random_bits(random) >> 12) + 0.5) * 0x1p-52;
+    return gg_philox_uniform(gg_random_bits(random));
 }
 
 /* Box-Muller. */

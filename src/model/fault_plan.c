@@ -29,14 +29,13 @@ const gg_key gg_fault_keys[] = {
 
 static bool read_node(const gg_model *model, gg_setup *setup, const gg_node *node, int *number) {
     static const gg_key key = {.name = "an agent", .type = GG_KEY_INT};
-    const int nodes = model->topology.graph.nodes;
     int64_t value = model->agents;
     if (gg_node_is(node, "server") && !model->network.has_server)
         return gg_setup_reject_at(setup, node, "%s has no server", model->algorithm->name);
     if (!gg_node_is(node, "server") && !gg_setup_read(setup, node, &key, &value))
         return false;
     *number = (int)value;
-    return (value >= 0 && value < nodes) ||
+    return gg_node_is(node, "server") || (value >= 0 && value < model->agents) ||
            gg_setup_reject_at(setup, node, "there is no agent %s; they are numbered from 0 to %d", node->text,
                               model->agents - 1);
 }

@@ -9,6 +9,8 @@
 
 typedef enum gg_schedule_kind { GG_SYNC, GG_ASYNC, GG_BOUNDED } gg_schedule_kind;
 
+typedef enum gg_timeout_kind { GG_TIMEOUT_GIVEN, GG_TIMEOUT_AUTO, GG_TIMEOUT_WORST_CASE } gg_timeout_kind;
+
 /* The `compute` and `schedule` sections, and the waiting times that follow from them and the network. */
 typedef struct gg_timing {
     double compute_s; /* of a whole round on the reference host */
@@ -17,15 +19,16 @@ typedef struct gg_timing {
     gg_schedule_kind kind;
     int64_t staleness; /* rounds by which a neighbour's message may lag; 0 when synchronous */
     bool discards_late;
-    double given_timeout_s, given_dead_after_s; /* NaN for auto */
+    gg_timeout_kind timeout_kind;
+    double given_timeout_s, given_dead_after_s; /* NaN unless the user gave a time or none */
 
     /* These follow from the rest. */
     double slowest_round_s, shortest_compute_s;
-    double timeout_s;          /* infinite for none */
-    double *silence_s;         /* per arc: after which its sender counts as dead; NULL for never */
-    double quiet_s;            /* the longest that losses or an unnoticed crash may keep an arc quiet */
-    int64_t lead;              /* rounds by which a sender can be ahead of its receiver although nothing went missing */
-    bool awaits_every_message; /* nothing can go missing, so an agent waits for as long as it takes */
+    double timeout_s;    /* infinite for none */
+    double *silence_s;   /* per arc: after which its sender counts as dead; NULL for never */
+    double quiet_s;      /* the longest that losses or an unnoticed crash may keep an arc quiet */
+    int64_t lead;        /* rounds by which a sender can be ahead of its receiver although nothing went missing */
+    bool announces_loss; /* a message that is lost by chance ends its wait when it would have arrived */
 } gg_timing;
 
 typedef struct gg_stop {
@@ -86,6 +89,7 @@ typedef struct gg_model {
     const void *given_settings; /* as they were before the algorithm's set-up */
     gg_layout layout;
     bool receives_on_arrival;
+    bool has_planned_steps; /* by the algorithm, or by its traits */
     gg_weights weights;
     gg_compression compression;
 

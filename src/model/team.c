@@ -30,6 +30,7 @@ bool gg_team_choose_algorithm(gg_model *model, gg_setup *setup) {
         return false;
     model->algorithm = gg_algorithms()[chosen];
     model->receives_on_arrival = model->algorithm->traits & GG_REPLIES;
+    model->has_planned_steps = model->algorithm->plan_step || model->algorithm->traits & (GG_SERVER | GG_REPLIES);
     model->algorithm_settings = gg_setup_alloc(setup, model->algorithm->settings_size, 1);
     return gg_setup_bind(setup, model->algorithm->keys, model->algorithm_settings);
 }

@@ -22,7 +22,8 @@ const gg_key gg_compute_keys[] = {
 typedef struct {
     int kind, late;
     int64_t staleness;
-    double timeout, dead_after;
+    const gg_node *timeout;
+    double dead_after;
 } schedule_settings;
 
 const gg_key gg_schedule_keys[] = {
@@ -31,18 +32,34 @@ const gg_key gg_schedule_keys[] = {
      .choices = "sync|async|bounded"},
     {GG_KEY(schedule_settings, staleness, INT, "2", "With bounded: the rounds by which a neighbour's message may lag."),
      .max = 1e6},
-    {GG_KEY(schedule_settings, timeout, TIME, "auto",
-            "The longest wait, from the agent's own send. Auto is none where nothing can be lost, and otherwise twice "
-            "the slowest loss-free round."),
-     .flags = GG_OR_AUTO | GG_OR_NONE},
+    {GG_KEY(
+        schedule_settings, timeout, NODE, "auto",
+        "The longest wait, from the agent's own send: a time, none, worst-case (twice the slowest loss-free round), "
+        "or auto, with which a lost message ends its wait when it would have arrived and only silence is timed.")},
     {GG_KEY(schedule_settings, late, CHOICE, "use",
             "With sync: what becomes of a message that missed its round, when no newer one has been used."),
      .choices = "use|discard"},
     {GG_KEY(schedule_settings, dead_after, TIME, "auto",
-            "The silence after which a neighbour counts as dead. Auto makes a false alarm less likely than 1e-9, and "
+            "The silence after which a neighbour counts as dead. Auto is a few rounds and raises no false alarm, and "
             "is none where nothing can fail."),
      .flags = GG_ABOVE_MIN | GG_OR_AUTO | GG_OR_NONE},
     {0}};
+
+static bool read_timeout(gg_setup *schedule, const gg_node *node, gg_timing *timing) {
+    static const gg_key time = {.name = "timeout", .type = GG_KEY_TIME, .flags = GG_OR_AUTO | GG_OR_NONE};
+    timing->timeout_kind = GG_TIMEOUT_WORST_CASE;
+    timing->given_timeout_s = NAN;
+    if (gg_node_is(node, "worst-case"))
+        return true;
+    if (g_ascii_isalpha(*node->text) && !gg_node_is(node, "auto") && !gg_node_is(node, "none"))
+        return gg_setup_reject_at(schedule, node,
+                                  "timeout is \"%.80s\"; it may be auto, worst-case, none, or a time such as 50ms",
+                                  node->text);
+    if (!gg_setup_read(schedule, node, &time, &timing->given_timeout_s))
+        return false;
+    timing->timeout_kind = isnan(timing->given_timeout_s) ? GG_TIMEOUT_AUTO : GG_TIMEOUT_GIVEN;
+    return true;
+}
 
 bool gg_timing_read(gg_model *model, gg_setup *compute, gg_setup *schedule) {
     static const gg_key slowdown = {.name = "slowdown", .type = GG_KEY_REAL, .fallback = "1", .flags = GG_ABOVE_MIN};
@@ -72,10 +89,9 @@ bool gg_timing_read(gg_model *model, gg_setup *compute, gg_setup *schedule) {
         .kind = (gg_schedule_kind)waits.kind,
         .staleness = waits.kind == GG_BOUNDED ? waits.staleness : 0,
         .discards_late = waits.kind == GG_SYNC && waits.late == 1,
-        .given_timeout_s = waits.timeout,
         .given_dead_after_s = waits.dead_after,
     };
-    return model->timing.slowdown != NULL;
+    return model->timing.slowdown && read_timeout(schedule, waits.timeout, &model->timing);
 }
 
 /* A server computes in no time: its slowdown is the spare 0 after the agents'. */
@@ -89,10 +105,10 @@ static double delivery_s(const gg_network *network, int arc) {
 }
 
 /* How many of the sender's rounds may pass unheard on this arc, but for a chance of 1e-9. */
-static double silent_rounds(const gg_model *model, int arc) {
+static double silent_rounds(const gg_model *model, int arc, bool is_loss_heard) {
     const gg_graph *graph = &model->topology.graph;
     const int from = graph->in_from[arc];
-    double missed = gg_channel_loss_persistence(&model->network.channel, arc);
+    double missed = is_loss_heard ? 0 : gg_channel_loss_persistence(&model->network.channel, arc);
     if (model->network.has_server) /* an answer needs the question to arrive as well */
         missed = 1 - (1 - missed) * (1 - missed);
     if (model->algorithm->traits & GG_REPLIES) /* a round's message goes to one neighbour */
@@ -126,12 +142,14 @@ static void derive_silences(gg_model *model) {
     timing->quiet_s = judged && !automatic ? timing->given_dead_after_s : 0;
     for (int to = 0; (judged || network->channel.has_loss) && to < graph->nodes; to++)
         for (int arc = graph->in_start[to]; arc < graph->in_start[to + 1]; arc++) {
-            const double quiet_s = (1 + network->has_server) * (delivery_s(network, arc) + spare_s) +
-                                   silent_rounds(model, arc) * period_s(model, arc, to);
+            const double trip_s = (1 + network->has_server) * (delivery_s(network, arc) + spare_s);
+            const double quiet_s = trip_s + silent_rounds(model, arc, false) * period_s(model, arc, to);
             if (isfinite(quiet_s))
                 timing->quiet_s = fmax(timing->quiet_s, quiet_s);
             if (judged)
-                timing->silence_s[arc] = automatic ? quiet_s : timing->given_dead_after_s;
+                timing->silence_s[arc] =
+                    automatic ? trip_s + silent_rounds(model, arc, timing->announces_loss) * period_s(model, arc, to)
+                              : timing->given_dead_after_s;
         }
 }
 
@@ -150,12 +168,13 @@ void gg_timing_derive(gg_model *model) {
     const int trips_per_step = network->has_server || model->receives_on_arrival ? 2 : 1;
     timing->slowest_round_s = compute_s + model->layout.steps * trips_per_step * slowest_delivery_s;
 
-    const bool can_lose = gg_model_has_outages(model) || (network->channel.has_loss && !network->channel.resends);
-    timing->timeout_s = timing->kind == GG_ASYNC          ? INFINITY
-                        : !isnan(timing->given_timeout_s) ? timing->given_timeout_s
-                        : can_lose                        ? 2 * timing->slowest_round_s
-                                                          : INFINITY;
-    timing->awaits_every_message = timing->kind != GG_ASYNC && !can_lose && isinf(timing->timeout_s);
+    const bool is_loss_final = network->channel.has_loss && !network->channel.resends;
+    timing->announces_loss = is_loss_final && timing->timeout_kind == GG_TIMEOUT_AUTO && timing->kind != GG_ASYNC;
+    const bool can_fall_silent = gg_model_has_outages(model) || (is_loss_final && !timing->announces_loss);
+    timing->timeout_s = timing->kind == GG_ASYNC                   ? INFINITY
+                        : timing->timeout_kind == GG_TIMEOUT_GIVEN ? timing->given_timeout_s
+                        : can_fall_silent                          ? 2 * timing->slowest_round_s
+                                                                   : INFINITY;
     const gg_topology *topology = &model->topology;
     timing->lead = (timing->staleness + 1) *
                    (topology->graph.directed || topology->changes ? (int64_t)model->agents * topology->longest_gap : 1);

@@ -61,7 +61,8 @@ static void generate_hosts(gg_setup *setup, gg_network *network) {
     for (int i = 0; i < nodes; i++) {
         const bool is_server = network->has_server && i == nodes - 1;
         const char *name = is_server ? "server" : gg_arena_printf(setup->binding->arena, "agent-%d", i);
-        hosts[i] = (gg_node_host){name, GG_REFERENCE_SPEED, .cores = 1, .agents = !is_server, .slowness = 1};
+        hosts[i] = (gg_node_host){name,          GG_REFERENCE_SPEED, .cores = 1, .agents = !is_server,
+                                  .slowness = 1, .gone_s = INFINITY};
     }
     network->hosts = hosts;
 }

@@ -19,6 +19,7 @@ typedef struct gg_node_host {
     int cores;
     int agents;      /* that run on it */
     double slowness; /* the longest that it takes for work of 1 s on the reference host, shared and throttled */
+    double gone_s;   /* from when its state profile leaves it off for good; infinite for never */
 } gg_node_host;
 
 /* Every array has one entry per link. A split-duplex link is two. */

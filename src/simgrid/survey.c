@@ -142,6 +142,7 @@ static void unpack_hosts(gg_network *network, GVariant *packed, gg_arena *arena)
     }
     for (gg_node_host *host = hosts; host < hosts + nodes; host++) {
         host->agents = GPOINTER_TO_INT(g_hash_table_lookup(agents, host->name));
+        host->gone_s = INFINITY;
         host->slowness = GG_REFERENCE_SPEED / host->speed * fmax(host->agents / (double)host->cores, 1) /
                          network->platform->least_availability;
     }

@@ -1,12 +1,11 @@
 /* `network.on_loss: resend`. A sender keeps each message until it is acknowledged, and sends it again after each silent
- * round trip. */
+ * round trip. The wait does not grow: loss here is by chance and not by congestion, so backing off would only add time.
+ */
 #include <math.h>
 
 #include "transport/layers.h"
 
 static const double SHORTEST_PATIENCE_S = 1e-3;
-/* So many attempts in vain suggest an outage and not chance: from then on the wait doubles, up to a limit. */
-enum { PROMPT_ATTEMPTS = 16, MOST_DOUBLINGS = 10 };
 
 /* One message, with all its copies and acknowledgements. */
 typedef struct gg_parcel {
@@ -67,16 +66,15 @@ static void send_one(resending *self, gg_message *message, parcel *item, double 
 /* The wait starts when the link has sent what is ahead. */
 static void start_timer(resending *self, parcel *item) {
     const int arc = item->original->arc;
-    const int doublings = CLAMP(item->original->attempt - PROMPT_ATTEMPTS, 0, MOST_DOUBLINGS);
     gg_queue_set(self->context.queue, &item->timer,
-                 gg_transport_estimate_start_s(self->base.inner, arc) + ldexp(self->arcs[arc].patience_s, doublings));
+                 gg_transport_estimate_start_s(self->base.inner, arc) + self->arcs[arc].patience_s);
 }
 
 static void send_again(void *context, gg_event *event) {
     resending *self = context;
     parcel *item = GG_OWNER(parcel, timer, event);
     gg_message *original = item->original;
-    if (!self->options.is_wanted(self->options.context, original->arc, item->sent_s)) {
+    if (!self->options.is_wanted(self->options.context, original, item->sent_s)) {
         stop_sending(self, item);
         return;
     }

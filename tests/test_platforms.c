@@ -23,6 +23,17 @@ static const char PAIR[] =
     " compute: {time: 10ms}, stop: {error: none, rounds: 10}}";
 static const char HOST[] = "speed='1Gf'", LINK[] = "bandwidth='1MBps' latency='4ms'";
 
+/* The uniform numbers behind each agent's first 30 compute times. */
+static const char *jitter_draws(const gg_model *model) {
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (int agent = 0; agent < model->agents; agent++) {
+        gg_random random = gg_random_at(model->seed, GG_RANDOM_JITTER, (uint64_t)agent, 0, 0);
+        for (int round = 0; round < 30; round++)
+            gg_csv_number(text, gg_random_uniform(&random), '\n');
+    }
+    return scratch_file("draws.txt", text->str);
+}
+
 /* The time of a plain mailbox program, in stock SimGrid, on what the scenario exports. */
 static void check_against_mailboxes(const char *scenario) {
     gg_error error = {0};
@@ -34,14 +45,17 @@ static void check_against_mailboxes(const char *scenario) {
         scratch_file(file->name, file->text->str);
     }
     test_run run = RUN_OF(scenario, "stop={error: none, rounds: 30}");
-    test_command plain = COMMAND(TEXT("%s/baseline", BUILD_DIR), "platform.xml", "deployment.xml",
-                                 scratch_file("edges.csv", run_file(run, "edges.csv")), "30", "1e6", "0", "144");
+    test_command plain =
+        COMMAND(TEXT("%s/baseline", BUILD_DIR), "platform.xml", "deployment.xml",
+                scratch_file("edges.csv", run_file(run, "edges.csv")), "30", "1e6", TEXT("%g", model->timing.jitter),
+                TEXT("%.0f", model->network.message_bytes), jitter_draws(model));
     CHECK_THAT(plain.status == 0, "%s", plain.err);
     CHECK_THAT(fabs(fact(run.facts, "time_s") - g_ascii_strtod(plain.out, NULL)) <
                    1e-9 * fmax(1, fact(run.facts, "time_s")),
                "%.17g against %s for %s", fact(run.facts, "time_s"), plain.out, scenario);
     test_run again = RUN_OF(scenario, "stop={error: none, rounds: 30}",
-                            "network={kind: platform, platform: platform.xml, deployment: deployment.xml}");
+                            "network={kind: platform, platform: platform.xml, deployment: deployment.xml}",
+                            TEXT("network.message_size=%.0fB", model->network.message_bytes));
     CHECK_NEAR(fact(again.facts, "time_s"), fact(run.facts, "time_s"), 1e-9);
 }
 
@@ -56,6 +70,18 @@ TEST(times_match_a_plain_mailbox_program) {
     for (size_t i = 0; i < G_N_ELEMENTS(networks); i++)
         check_against_mailboxes(
             TEXT("{topology: {kind: erdos-renyi, agents: 14, probability: 0.4}, network: %s}", networks[i]));
+}
+
+TEST(times_match_it_with_jitter_and_unequal_links_on_every_transport) {
+    static const char *const networks[] = {
+        "latency: {uniform: [0.1ms, 3ms]}, bandwidth: {uniform: [20Mbps, 90Mbps]}",
+        "kind: access, latency: {uniform: [0.1ms, 3ms]}, uplink: {uniform: [2Mbps, 20Mbps]},"
+        " downlink: {uniform: [2Mbps, 20Mbps]}",
+        "platform: " SOURCE_DIR "/platforms/two-sites.xml"};
+    for (int seed = 0; seed < 12; seed++)
+        check_against_mailboxes(TEXT("{seed: %d, topology: {kind: erdos-renyi, agents: 12, probability: 0.4},"
+                                     " compute: {jitter: 0.6}, network: {%s, message_size: 1kB, transport: %s}}",
+                                     seed, networks[seed % 3], seed % 2 ? "auto" : "flows"));
 }
 
 TEST(simgrids_own_platforms_run) {

@@ -1,8 +1,9 @@
 /* An ordinary SimGrid program that moves a synchronous run's messages and does no arithmetic: exec, detached puts,
  * blocking gets and set_receiver. It is the benchmarks' baseline, and the tests' independent clock.
  *
- *     baseline platform.xml deployment.xml edges.csv ROUNDS FLOPS JITTER BYTES
+ *     baseline platform.xml deployment.xml edges.csv ROUNDS FLOPS JITTER BYTES [DRAWS]
  *
+ * DRAWS is a file of uniform numbers, one per line, that replace its own for the jitter: first all of agent 0's rounds.
  * It prints the simulated seconds, and the CPU seconds without its start-up and the loading of its files. */
 #include <simgrid/actor.h>
 #include <simgrid/comm.h>
@@ -20,7 +21,7 @@ typedef struct {
 
 static agent *agents;
 static long rounds, bytes;
-static double flops, jitter;
+static double flops, jitter, *draws;
 
 static void *resized(void *array, size_t size) {
     void *grown = realloc(array, size);
@@ -54,7 +55,8 @@ static void run_agent(int argc, char **argv) {
     for (int k = 0; k < self->degree; k++)
         sg_mailbox_set_receiver(mailbox_name(self->neighbours[k], id));
     for (long round = 0; round < rounds; round++) {
-        sg_actor_execute(flops * (1 + jitter * (2 * erand48(random) - 1)));
+        const double draw = draws ? draws[id * rounds + round] : erand48(random);
+        sg_actor_execute(flops * (1 + jitter * (2 * draw - 1)));
         for (int k = 0; k < self->degree; k++)
             sg_comm_detach(sg_mailbox_put_init(self->out[k], &payload, bytes), NULL);
         for (int k = 0; k < self->degree; k++)
@@ -62,17 +64,30 @@ static void run_agent(int argc, char **argv) {
     }
 }
 
+static void read_draws(const char *path) {
+    FILE *file = fopen(path, "r");
+    char line[64];
+    for (size_t count = 0; file && fgets(line, sizeof line, file); count++) {
+        draws = resized(draws, (count + 1) * sizeof *draws);
+        draws[count] = strtod(line, NULL);
+    }
+    if (!file || fclose(file) != 0)
+        abort();
+}
+
 int main(int argc, char **argv) {
     simgrid_init(&argc, argv);
-    FILE *edges = argc == 8 ? fopen(argv[3], "r") : NULL;
+    FILE *edges = argc == 8 || argc == 9 ? fopen(argv[3], "r") : NULL;
     if (!edges) {
-        fputs("usage: baseline platform.xml deployment.xml edges.csv ROUNDS FLOPS JITTER BYTES\n", stderr);
+        fputs("usage: baseline platform.xml deployment.xml edges.csv ROUNDS FLOPS JITTER BYTES [DRAWS]\n", stderr);
         return 2;
     }
     rounds = strtol(argv[4], NULL, 10);
     flops = strtod(argv[5], NULL);
     jitter = strtod(argv[6], NULL);
     bytes = strtol(argv[7], NULL, 10);
+    if (argc == 9)
+        read_draws(argv[8]);
     simgrid_load_platform(argv[1]);
     simgrid_register_function("agent", run_agent);
     simgrid_load_deployment(argv[2]);

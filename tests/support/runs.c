@@ -90,6 +90,11 @@ test_run run_of(const char *const *scenario) {
     return run;
 }
 
+const char *failure_of(const char *const *scenario) {
+    g_autoptr(GString) answer = g_string_new(NULL);
+    return gg_child_ask(simulate, model_of(scenario), answer, NULL) ? "(it ran)" : TEXT("%s", answer->str);
+}
+
 const char *status_of(test_run run) {
     return json_string_value(json_object_get(run.facts, "status"));
 }

@@ -52,11 +52,12 @@ json_t *json_file(const char *path);
 /* A path under the `shared` folder beside the checkout. NULL where that is absent, and the test counts as skipped. */
 const char *shared_path(const char *relative);
 
-/* The next three take a scenario's text, whose paths start from the scratch folder, and any KEY=VALUE overrides. */
+/* The next four take a scenario's text, whose paths start from the scratch folder, and any KEY=VALUE overrides. */
 #define LIST(...) ((const char *const[]){__VA_ARGS__, NULL})
 #define MODEL_OF(...) model_of(LIST(__VA_ARGS__))
 #define REFUSAL_OF(...) refusal_of(LIST(__VA_ARGS__))
 #define RUN_OF(...) run_of(LIST(__VA_ARGS__))
+#define FAILURE_OF(...) failure_of(LIST(__VA_ARGS__))
 
 /* Abandons the test if the scenario is refused. */
 gg_model *model_of(const char *const *scenario);
@@ -71,6 +72,8 @@ typedef struct test_run {
 
 /* Simulates in a child process. Abandons the test if the scenario is refused or the child dies. */
 test_run run_of(const char *const *scenario);
+/* The cause of a run that fails, or "(it ran)". */
+const char *failure_of(const char *const *scenario);
 /* The facts of `check`. */
 json_t *description_of(gg_model *model);
 const char *notes_of(const gg_model *model);

@@ -134,6 +134,37 @@ TEST(every_frame_agrees_with_thousands_of_events) {
     }
 }
 
+/* In round k, agent i sends to agent i + 2^((k - 1) mod 3). */
+TEST(a_changing_graph_is_drawn_as_it_changes) {
+    scratch_file("s.yaml", "topology: {kind: one-peer-exponential, agents: 8}\nproblem: {kind: consensus}\n"
+                           "algorithm: {kind: sgp}\nstop: {error: none, rounds: 400}\n");
+    SUCCEED("run", "s.yaml", "-o", ".");
+    const json_t *frames = json_object_get(seen_in_browser(LIGHT_DESKTOP), "frames");
+    REQUIRE(json_array_size(frames) > 50);
+    for (size_t f = 1; f < json_array_size(frames); f++) {
+        const json_t *frame = json_array_get(frames, f);
+        const char *expected = "";
+        for (int i = 0; i < 8; i++)
+            expected = TEXT("%s %d-%d ", expected, i, (i + (1 << ((int)fact(frame, "round") - 1) % 3)) % 8);
+        CHECK_THAT(g_str_equal(words(frame, "edges"), expected), "frame %zu has%s", f, words(frame, "edges"));
+    }
+    CHECK_CONTAINS(stored_text("figures/topology_rounds.svg"), "round 4, 8 edges");
+    /* Random pushes use an undirected link one way, and pairs both ways. */
+    for (int pairs = 0; pairs <= 1; pairs++) {
+        SUCCEED("run", "s.yaml", "-o", "random", "--set", TEXT("topology={kind: random-peer, agents: 8, exchange: %s}", pairs ? "pair" : "push"), "--set", "stop.rounds=5");
+        CHECK_CONTAINS(stored_text("random/figures/topology_rounds.gp"), pairs ? "directed[4] = [0, 0, 0, 0]" : "directed[4] = [1, 1, 1, 1]");
+        CHECK((occurrences(stored_text("random/figures/topology_rounds.svg"), ", 8 edges") == 4) == !pairs);
+    }
+}
+
+TEST(frames_count_every_loss_and_the_log_outlasts_ten_thousand_events) {
+    test_run run = RUN_OF("topology: {kind: complete, agents: 50}\nproblem: {kind: consensus}\nalgorithm: {kind: gossip}\n"
+                          "faults: [{edge: all, mttf: 20ms, mttr: 5ms}]\nstop: {error: none, time: 200ms}\n");
+    const gg_matrix dropped = csv_column(run_file(run, "frames.csv"), "dropped");
+    CHECK(fact(run.facts, "dropped") > 1000 && dropped.values[dropped.rows - 1] == fact(run.facts, "dropped"));
+    CHECK(fact(run.facts, "events") > 10000 && occurrences(run_file(run, "events.csv"), "\n") == fact(run.facts, "events") + 1);
+}
+
 TEST(every_column_sorts_both_ways) {
     made_up_variants(1, LIST("n10", "n9", "n11"));
     made_up_run(0, "converged", 1, "'rounds': 1000, 'bytes': 2000000, 'timeout_s': 0.5, 'events': 3");

@@ -2,7 +2,8 @@
 
 #include <math.h>
 
-enum { MOST_ROWS = 10000 };
+/* The report replays the first repeat of a cell, so that one keeps far more of its events. */
+enum { MOST_ROWS = 10000, MOST_ROWS_OF_FIRST_REPEAT = 200000 };
 
 typedef struct {
     const gg_context *context;
@@ -15,7 +16,7 @@ static void on_incident(void *context, gg_incident incident, int node, int peer)
         [GG_CRASH] = "crash",     [GG_RESTART] = "restart", [GG_LINK_DOWN] = "link_down",
         [GG_LINK_UP] = "link_up", [GG_SUSPECT] = "suspect", [GG_REJOIN] = "rejoin"};
     incident_log *self = context;
-    if (self->count++ >= MOST_ROWS)
+    if (self->count++ >= (self->context->model->options.repeat == 0 ? MOST_ROWS_OF_FIRST_REPEAT : MOST_ROWS))
         return;
     gg_csv_number(self->csv, gg_context_now_s(self->context), ',');
     gg_csv_text(self->csv, names[incident], ',');

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "observe/round_edges.h"
+
 enum { MOST_AGENTS = 256, MOST_FRAMES = 128, EXACT_ROUNDS = 20, MOST_LOSS_ROWS = 50000 };
 
 typedef struct {
@@ -11,6 +13,7 @@ typedef struct {
 
 typedef struct {
     double time_s, round;
+    double dropped; /* since the start; losses.csv has only a sample of them on a large graph */
     agent_frame *agents;
     uint32_t *losses; /* per arc, since the start; NULL while there were none */
 } frame;
@@ -88,6 +91,7 @@ static void on_sampled(void *context, const gg_reading *reading) {
     frame *next = &replay->frames[replay->count++];
     next->time_s = now;
     next->round = reading->sample.round;
+    next->dropped = (double)reading->sample.dropped;
     if (!next->agents)
         next->agents = g_new(agent_frame, (size_t)model->agents);
     for (int i = 0; i < model->agents; i++) {
@@ -126,7 +130,8 @@ static void report(void *context, gg_output *output) {
     const gg_replay *replay = context;
     GString *csv = gg_output_open(output, "frames.csv");
     g_autoptr(GString) start = g_string_new(NULL);
-    g_string_append(csv, "time_s,round,agent,error,up,computing_s,waiting_s,down_s\n");
+    g_string_append(csv, "time_s,round,agent,error,up,computing_s,waiting_s,down_s,dropped\n");
+    int64_t rounds[MOST_FRAMES + 1];
     for (const frame *at = replay->frames; at < replay->frames + replay->count; at++) {
         gg_csv_number(g_string_truncate(start, 0), at->time_s, ',');
         gg_csv_number(start, at->round, ',');
@@ -136,9 +141,12 @@ static void report(void *context, gg_output *output) {
             gg_csv_rounded(csv, at->agents[i].error, 4, ',');
             gg_csv_number(csv, at->agents[i].up, ',');
             for (gg_phase phase = 0; phase < GG_PHASES; phase++)
-                gg_csv_rounded(csv, at->agents[i].spent_s[phase], 7, phase + 1 < GG_PHASES ? ',' : '\n');
+                gg_csv_rounded(csv, at->agents[i].spent_s[phase], 7, ',');
+            gg_csv_number(csv, at->dropped, '\n');
         }
+        rounds[at - replay->frames] = llround(at->round);
     }
+    gg_round_edges_write(&replay->context->model->topology, rounds, replay->count, output);
     write_losses(replay, gg_output_open(output, "losses.csv"));
     g_string_append(gg_output_open(output, "timeline.csv"), replay->timeline->str);
 }

@@ -111,14 +111,22 @@ gg_drawing gg_drawing_at_round(gg_arena *arena, const gg_drawing *whole, const g
     drawing.edges = 0;
     drawing.from = GG_ARENA_NEW(arena, int, end - first);
     drawing.to = GG_ARENA_NEW(arena, int, end - first);
-    /* A round without edges is recorded as one row without ends. */
-    for (int row = first; row < end && drawing.all_edges >= 0; row++) {
-        int from = gg_sheet_index(round_edges, FROM, row, whole->nodes),
-            to = gg_sheet_index(round_edges, TO, row, whole->nodes);
-        if (from >= 0 && to >= 0 && drawing.all_edges++ < GG_MOST_EDGES_DRAWN) {
-            drawing.from[drawing.edges] = from;
-            drawing.to[drawing.edges++] = to;
-        }
+    if (drawing.all_edges < 0)
+        return drawing;
+    const int nodes = whole->nodes;
+    g_autofree bool *sends = g_new0(bool, (size_t)nodes *(size_t)nodes);
+    for (int row = first; row < end; row++) {
+        int from = gg_sheet_index(round_edges, FROM, row, nodes), to = gg_sheet_index(round_edges, TO, row, nodes);
+        if (from >= 0 && to >= 0)
+            sends[from * nodes + to] = true;
     }
+    for (int arc = 0; arc < nodes * nodes; arc++)
+        drawing.directed |= sends[arc] && !sends[arc % nodes * nodes + arc / nodes];
+    for (int from = 0; from < nodes; from++)
+        for (int to = drawing.directed ? 0 : from; to < nodes; to++)
+            if (sends[from * nodes + to] && drawing.all_edges++ < GG_MOST_EDGES_DRAWN) {
+                drawing.from[drawing.edges] = from;
+                drawing.to[drawing.edges++] = to;
+            }
     return drawing;
 }

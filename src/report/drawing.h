@@ -27,7 +27,8 @@ gg_drawing gg_drawing_of(const gg_archive *results, int run);
  */
 gg_sheet gg_round_edges_read(gg_arena *arena, const gg_archive *results, int run);
 
-/* A drawing of all agents, with only the edges of one round. `all_edges` is -1 if that round was not recorded. */
+/* A drawing of all agents, with only the edges of one round, and directed if any of them is used one way only.
+ * `all_edges` is -1 if that round was not recorded. */
 gg_drawing gg_drawing_at_round(gg_arena *arena, const gg_drawing *whole, const gg_sheet *round_edges, double round);
 
 #endif

@@ -157,6 +157,7 @@ static void add_round_edges(gg_arena *scratch, const gg_archive *results, int ru
         if (d.all_edges < 0)
             continue;
         json_object_set_new(frame, "edges", edges_of(&d));
+        json_object_set_new(frame, "directed", json_boolean(d.directed));
         json_object_set_new(frame, "edgeCount", json_integer(d.all_edges));
     }
 }

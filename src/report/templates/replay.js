@@ -4,7 +4,7 @@
 //    edges: [[from, to]], curve: [[time, error]], marks: [time of a fault], frames}
 // and each frame is
 //   {time, round, levels, down: [node], cut: [[from, to]], cutCount, faults: [[exact time, kind, agent, peer]],
-//    faultCount, lost, losses: [[from, to]], unmarked, edges, edgeCount}.
+//    faultCount, lost, losses: [[from, to]], unmarked, edges, edgeCount, directed}.
 // A level is 10 log10 of an agent's error; the server has none. `faults` and `losses` are those since the previous
 // frame. Only a changing graph's frames have edges, and a frame after `loggedUntil` has no `cut`.
 (() => {

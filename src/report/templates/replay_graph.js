@@ -54,7 +54,7 @@ function drawGraph(svg, replay) {
   function showLinks(frame) {
     const shown = frame.edges ?? replay.edges;
     if (shown !== drawnEdges) {
-      const arrow = replay.directed ? {'marker-end': 'url(#head)'} : {};
+      const arrow = (frame.directed ?? replay.directed) ? {'marker-end': 'url(#head)'} : {};
       edges.replaceChildren();
       addLinks(edges, drawnEdges = shown, {class: 'edge', opacity: clamp(120 / shown.length, 0.25, 1), ...arrow});
     }

@@ -1,10 +1,12 @@
 /* Average consensus as optimisation: agent i's cost is |x - value_i|^2 / 2, so the team's optimum is the mean. */
+#include <math.h>
 #include <string.h>
 
 #include "base/limits.h"
 #include "gossipgrid/problem.h"
 #include "gossipgrid/random.h"
 #include "gossipgrid/vector.h"
+#include "problems/drawn.h"
 #include "problems/lqr/gaussian.h"
 
 typedef struct consensus {
@@ -28,6 +30,17 @@ static int implied_agents(const void *settings) {
     return values->rows == 1 ? values->columns : values->rows;
 }
 
+/* The mean of many Gaussians is close to the start, 0. All values then move alike, until it is just far enough. */
+static void move_mean_from_start(gg_setup *setup, gg_matrix values) {
+    const int d = values.columns;
+    double *mean = GG_NEW(setup, double, d);
+    for (int i = 0; i < values.rows; i++)
+        gg_vector_add(d, 1.0 / values.rows, values.values + (size_t)i * (size_t)d, mean);
+    const double stretch = sqrt(2 * GG_LEAST_START_GAP / gg_vector_dot(d, mean, mean));
+    for (int i = 0; stretch > 1 && i < values.rows; i++)
+        gg_vector_add(d, stretch - 1, mean, values.values + (size_t)i * (size_t)d);
+}
+
 static bool draw_values(gg_setup *setup, consensus *c, int agents) {
     if ((double)agents * (double)c->dimension > GG_MAX_DATA_VALUES)
         return gg_setup_reject(setup, "dimension",
@@ -39,6 +52,7 @@ static bool draw_values(gg_setup *setup, consensus *c, int agents) {
         for (int k = 0; k < c->values.columns; k++)
             c->values.values[i * c->values.columns + k] = gg_random_normal(&random);
     }
+    move_mean_from_start(setup, c->values);
     return true;
 }
 

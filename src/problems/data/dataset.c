@@ -11,6 +11,9 @@
 enum { EVEN, SKEWED, IN_ORDER };
 enum { DRAW_TRUTH, DRAW_ROW, DRAW_ORDER };
 
+/* The least variance of the linear function behind synthetic labels. With less, the start is all but optimal. */
+static const double LEAST_SIGNAL = 0.02;
+
 static gg_random stream(const gg_setup *setup, int part, int row) {
     return gg_random_at(gg_setup_seed(setup), GG_RANDOM_PROBLEM, (uint64_t)part, (uint64_t)row, 0);
 }
@@ -26,10 +29,13 @@ static bool synthesise(gg_setup *setup, gg_arena *arena, const gg_data_settings 
     *data = (gg_examples){rows, d, GG_ARENA_NEW(arena, double, rows *d), .labels = GG_ARENA_NEW(arena, double, rows)};
     double *truth = GG_ARENA_NEW(arena, double, d), *deviation = GG_ARENA_NEW(arena, double, d);
     gg_random random = stream(setup, DRAW_TRUTH, 0);
+    double signal = 0;
     for (int k = 0; k < d; k++) {
         deviation[k] = pow(settings->condition, -0.5 * k / MAX(d - 1, 1));
         truth[k] = gg_random_normal(&random) / (deviation[k] * sqrt(d));
+        signal += pow(truth[k] * deviation[k], 2);
     }
+    gg_vector_scale(d, fmax(1, sqrt(LEAST_SIGNAL / signal)), truth, truth);
     for (int r = 0; r < rows; r++) {
         double *row = data->by_row + r * d;
         random = stream(setup, DRAW_ROW, r);

@@ -1,6 +1,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "gossipgrid/vector.h"
 #include "math/dense.h"
 #include "problems/lqr/lqr.h"
 
@@ -129,6 +130,24 @@ bool gg_lqr_optimum(void *data, const double *weights, double *x, double *cost) 
     return true;
 }
 
+double gg_lqr_optimal_growth(gg_lqr *lqr) {
+    const int agents = lqr->system.agents, d = lqr->system.states, m = lqr->system.inputs;
+    g_autofree double *weights = g_new(double, (size_t)agents + (size_t)lqr->size + (size_t)d * (size_t)d);
+    double *optimum = weights + agents, *closed_loop = optimum + lqr->size, cost, growth = 0;
+    for (int i = 0; i < agents; i++)
+        weights[i] = 1.0 / agents;
+    if (!gg_lqr_optimum(lqr, weights, optimum, &cost))
+        return 0;
+    for (int b = 0; b < GG_LQR_BLOCKS; b++) {
+        const gg_regulator_terms *terms = &lqr->blocks[b].regulator.terms;
+        memcpy(closed_loop, terms->A, (size_t)d * (size_t)d * sizeof *closed_loop);
+        gg_dense_product(GG_AB, d, m, d, 1, terms->B, optimum + b * m * d, 1, closed_loop);
+        if (lqr->blocks[b].excited)
+            growth = fmax(growth, gg_dense_spectral_radius(d, closed_loop));
+    }
+    return growth;
+}
+
 void gg_lqr_project(void *data, double *difference) {
     const gg_lqr *lqr = data;
     const int d = lqr->system.states, half = lqr->size / 2;
@@ -157,6 +176,23 @@ static void build_block(gg_setup *setup, const gg_lqr_system *system, bool mean,
                       &block->regulator);
     block->detail = gg_regulator_detail_new(arena, &block->regulator);
     block->projector = GG_NEW(setup, double, d *d);
+}
+
+double gg_lqr_zero_policy_gap(gg_setup *setup, const gg_lqr_system *system) {
+    double gap = 0;
+    for (int b = 0; b < GG_LQR_BLOCKS; b++) {
+        gg_lqr_block block = {0};
+        build_block(setup, system, b == GG_LQR_N, &block);
+        const int area = system->states * system->states;
+        double *policy = GG_NEW(setup, double, system->inputs * system->states);
+        if (!gg_regulator_inspect(&block.regulator, policy, 1, 1, &block.detail))
+            return INFINITY;
+        gap += gg_vector_dot(area, block.detail.P, block.regulator.terms.X);
+        if (!gg_regulator_optimise(&block.regulator, 1, 1, policy, &block.detail))
+            return INFINITY;
+        gap -= gg_vector_dot(area, block.detail.P, block.regulator.terms.X);
+    }
+    return gap;
 }
 
 static const char *const *parameter_names(gg_setup *setup, int inputs, int states) {

@@ -53,8 +53,15 @@ double gg_lqr_gap(void *data, int agent, const double *x);
 bool gg_lqr_feasible(void *data, int agent, const double *x);
 void gg_lqr_project(void *data, double *difference);
 
+/* The largest spectral radius of a block's closed loop under the whole team's optimum; 0 if there is no optimum. The
+ * discount lets it be above 1. */
+double gg_lqr_optimal_growth(gg_lqr *lqr);
+
+/* The zero policy's cost less the optimum's, for cost scales of 1; infinite if either is. */
+double gg_lqr_zero_policy_gap(gg_setup *setup, const gg_lqr_system *system);
+
 /* The paper's random system: fills in A, B, A_mean, Q, Q_mean and R. The spectral radii of A and A + A_mean are at
- * most `radius`. */
+ * most `radius`. A system whose zero policy is all but optimal is drawn again. */
 void gg_lqr_draw(gg_setup *setup, double radius, gg_lqr_system *system);
 
 /* q_i and r_i per agent, uniform within 1 +- heterogeneity. */

@@ -239,7 +239,8 @@ static bool build_rewards(gg_setup *setup, gg_chain *chain, int agents) {
     gg_matrix base = chain->rewards;
     if (!gg_setup_given(setup, "reward_spread"))
         gg_setup_resolve(setup, "reward_spread", "%d", (int)(chain->reward_spread = !base.values));
-    if (!base.values) {
+    chain->drawn_rewards = !base.values;
+    if (chain->drawn_rewards) {
         base = new_matrix(setup, 1, states);
         gg_random random = stream(setup, DRAW_REWARDS, 0);
         for (int s = 0; s < states; s++)

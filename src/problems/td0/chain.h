@@ -14,6 +14,7 @@ typedef struct gg_chain {
     gg_matrix discounts;   /* per agent */
     gg_matrix sampling;    /* per state: the law of s */
     bool *terminal;        /* per state */
+    bool drawn_rewards;    /* the user gave none */
 } gg_chain;
 
 extern const gg_key gg_chain_keys[];

@@ -8,6 +8,7 @@
 #include "gossipgrid/random.h"
 #include "gossipgrid/vector.h"
 #include "math/dense.h"
+#include "problems/drawn.h"
 #include "problems/td0/chain.h"
 
 enum { REMEMBERED_DRAWS = 256 };
@@ -90,6 +91,44 @@ static bool inspect_drift(td0 *t) {
     return least > 1e-13 * scale;
 }
 
+static bool optimum(void *data, const double *weights, double *x, double *cost) {
+    td0 *t = data;
+    g_autofree double *A = g_new0(double, (size_t)t->d *(size_t)t->d + (size_t)t->states);
+    double *rewards = A + t->d * t->d, discount = 0;
+    for (int i = 0; i < t->agents; i++) {
+        gg_vector_add(t->states, weights[i], t->chain->rewards.values + i * t->states, rewards);
+        discount += weights[i] * t->chain->discounts.values[i];
+    }
+    fill_drift(t, discount, A);
+    gg_dense_product(GG_AtB, t->d, t->states, 1, 1, t->weighted, rewards, 0, x);
+    *cost = 0;
+    if (!gg_dense_solve(t->d, 1, A, x))
+        return false;
+    gg_vector_copy(t->d, x, t->limit);
+    return true;
+}
+
+/* Random rewards can be all but unrelated to the features, which puts the limit next to the start, 0. The part of them
+ * that the features explain, phi(s).C^-1 b, then grows for all agents, until the limit is just far enough. */
+static void move_limit_from_start(gg_setup *setup, td0 *t) {
+    const int d = t->d;
+    double *weights = GG_NEW(setup, double, t->agents), *limit = GG_NEW(setup, double, d), discount = 0, cost;
+    for (int i = 0; i < t->agents; i++) {
+        weights[i] = 1.0 / t->agents;
+        discount += t->chain->discounts.values[i] / t->agents;
+    }
+    const double gap = optimum(t, weights, limit, &cost) ? gg_vector_dot(d, limit, limit) : 0;
+    if (gap == 0 || gap >= GG_LEAST_START_GAP)
+        return;
+    double *A = GG_NEW(setup, double, d *d), *explained = GG_NEW(setup, double, d);
+    fill_drift(t, discount, A);
+    gg_dense_product(GG_AB, d, d, 1, sqrt(GG_LEAST_START_GAP / gap) - 1, A, limit, 0, explained);
+    if (gg_dense_solve(d, 1, t->C, explained))
+        for (int i = 0; i < t->agents; i++)
+            gg_dense_product(GG_AB, t->states, d, 1, 1, t->features, explained, 1,
+                             t->chain->rewards.values + i * t->states);
+}
+
 static bool setup(gg_setup *setup, void *settings, gg_problem *problem) {
     gg_chain *chain = settings;
     if (!gg_chain_build(setup, problem->agents, chain))
@@ -98,6 +137,8 @@ static bool setup(gg_setup *setup, void *settings, gg_problem *problem) {
     *t = (td0){chain, problem->agents, (int)chain->states, (int)chain->dimension, problem->noise_seed};
     t->limit = GG_NEW(setup, double, t->d);
     take_moments(setup, t);
+    if (chain->drawn_rewards)
+        move_limit_from_start(setup, t);
     problem->size = t->d;
     problem->traits = GG_PROBLEM_SAMPLED | GG_PROBLEM_DRIFT;
     problem->flops = 5.0 * t->d;
@@ -145,23 +186,6 @@ static void curvature(void *data, int agent, const double *x, gg_curvature *curv
     const td0 *t = data;
     curvature->largest[0] = (1 + t->chain->discounts.values[agent]) * t->longest_squared;
     curvature->smallest[0] = fmax(0, t->slowest);
-}
-
-static bool optimum(void *data, const double *weights, double *x, double *cost) {
-    td0 *t = data;
-    g_autofree double *A = g_new0(double, (size_t)t->d *(size_t)t->d + (size_t)t->states);
-    double *rewards = A + t->d * t->d, discount = 0;
-    for (int i = 0; i < t->agents; i++) {
-        gg_vector_add(t->states, weights[i], t->chain->rewards.values + i * t->states, rewards);
-        discount += weights[i] * t->chain->discounts.values[i];
-    }
-    fill_drift(t, discount, A);
-    gg_dense_product(GG_AtB, t->d, t->states, 1, 1, t->weighted, rewards, 0, x);
-    *cost = 0;
-    if (!gg_dense_solve(t->d, 1, A, x))
-        return false;
-    gg_vector_copy(t->d, x, t->limit);
-    return true;
 }
 
 static double gap(void *data, int agent, const double *x) {

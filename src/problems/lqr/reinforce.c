@@ -21,6 +21,12 @@ enum { MOST_PROBES = 8, PATHS_PER_PROBE = 25 };
  * this share of the cost, steps shrink until their spread is what it would be at this share. */
 static const double TOLERATED_NOISE = 0.02;
 
+/* Steps whose discount is below this are not simulated. A policy of finite cost may let the state grow as fast as the
+ * discount falls, and single precision would overflow. */
+static const double LEAST_WEIGHT = 1e-20;
+
+static const uint64_t SURVEY_DRAW = UINT64_MAX;
+
 /* The last part of the noise's address. The first two are the blocks' pairs. */
 enum { NOISE_PRINTED = GG_LQR_BLOCKS, NOISE_SHARED = 2 * GG_LQR_BLOCKS };
 
@@ -35,8 +41,8 @@ struct gg_reinforce {
     gg_shared_rollout plants[GG_LQR_BLOCKS]; /* the whole system; or each block, for private printed rollouts */
     gg_private_kernel *roll_private;
     gg_shared_kernel *roll_shared;
-    double *first_curvature; /* per agent and block */
-    bool surveyed;           /* that is filled in */
+    double *surveyed_point;     /* the policy at which `surveyed_curvature` holds */
+    double *surveyed_curvature; /* per agent and block */
     double *scratch;
 };
 
@@ -176,50 +182,51 @@ bool gg_learner_gradient(void *data, int agent, uint64_t draw, const double *x, 
     return isfinite(total);
 }
 
-/* Without `points`, all play the starting policy. */
-static void play_together(const gg_learner *learner, uint64_t draw, const double *const *points) {
+void gg_learner_joint_step(void *data, uint64_t draw, const double *const *points) {
+    const gg_learner *learner = data;
     gg_reinforce *reinforce = learner->reinforce;
     gg_shared_rollout *plant = reinforce->plants;
     const int d = plant->A.rows, half = plant->R.rows * d;
     for (int agent = 0; agent < plant->agents; agent++)
         for (int b = 0; b < GG_LQR_BLOCKS; b++)
-            gg_operator_set(&plant->policies[agent], b * d, d, (points ? points[agent] : learner->lqr.start) + b * half,
-                            1);
+            gg_operator_set(&plant->policies[agent], b * d, d, points[agent] + b * half, 1);
     gg_gaussians gaussians = noise_at(reinforce, 0, draw, NOISE_SHARED);
     reinforce->roll_shared(plant, &gaussians);
 }
 
-void gg_learner_joint_step(void *data, uint64_t draw, const double *const *points) {
-    play_together(data, draw, points);
-}
-
-static void survey_start(gg_learner *learner) {
+/* Samples every agent's curvature with all of them at the policy x, on noise that no round of the run uses. */
+static void survey_point(gg_learner *learner, const double *x) {
+    gg_reinforce *reinforce = learner->reinforce;
     const int agents = learner->lqr.system.agents;
     g_autofree double *gradient = g_new(double, (size_t)learner->lqr.size);
-    if (learner->reinforce->settings.rollouts == GG_ROLLOUTS_SHARED)
-        play_together(learner, 0, NULL);
-    for (int agent = 0; agent < agents; agent++) {
-        double *first = learner->reinforce->first_curvature + agent * GG_LQR_BLOCKS;
-        first[GG_LQR_M] = first[GG_LQR_N] = 1;
-        gg_learner_gradient(learner, agent, 0, learner->lqr.start, gradient, first);
+    if (reinforce->settings.rollouts == GG_ROLLOUTS_SHARED) {
+        g_autofree const double **points = g_new(const double *, (size_t)agents);
+        for (int agent = 0; agent < agents; agent++)
+            points[agent] = x;
+        gg_learner_joint_step(learner, SURVEY_DRAW, points);
     }
-    learner->reinforce->surveyed = true;
+    for (int agent = 0; agent < agents; agent++) {
+        double *largest = reinforce->surveyed_curvature + agent * GG_LQR_BLOCKS;
+        largest[GG_LQR_M] = largest[GG_LQR_N] = 1;
+        gg_learner_gradient(learner, agent, SURVEY_DRAW, x, gradient, largest);
+    }
+    memcpy(reinforce->surveyed_point, x, (size_t)learner->lqr.size * sizeof *x);
 }
 
-/* An agent without a model cannot know the optimum, so wherever x is, this is the figure of its first round. */
+/* Rollouts do not show the smallest curvature, so that is the model's. */
 void gg_learner_curvature(void *data, int agent, const double *x, gg_curvature *curvature) {
     gg_learner *learner = data;
-    if (!learner->reinforce) {
-        gg_lqr_curvature(data, agent, x, curvature);
+    const gg_reinforce *reinforce = learner->reinforce;
+    gg_lqr_curvature(data, agent, x, curvature);
+    if (!reinforce)
         return;
-    }
-    if (!learner->reinforce->surveyed)
-        survey_start(learner);
-    const double *first = learner->reinforce->first_curvature + agent * GG_LQR_BLOCKS;
-    *curvature = (gg_curvature){.largest = {first[GG_LQR_M], first[GG_LQR_N]}};
+    if (memcmp(reinforce->surveyed_point, x, (size_t)learner->lqr.size * sizeof *x) != 0)
+        survey_point(learner, x);
+    for (int b = 0; b < GG_LQR_BLOCKS; b++)
+        curvature->largest[b] = reinforce->surveyed_curvature[agent * GG_LQR_BLOCKS + b];
 }
 
-static bool check_settings(gg_setup *setup, const gg_lqr_system *system, gg_gradient_settings *settings) {
+static bool check_settings(gg_setup *setup, const gg_gradient_settings *settings) {
     const bool paired = settings->estimator == GG_ESTIMATOR_PAIRED, shared = settings->rollouts == GG_ROLLOUTS_SHARED;
     if (paired)
         gg_setup_unused(setup, "exploration");
@@ -235,19 +242,31 @@ static bool check_settings(gg_setup *setup, const gg_lqr_system *system, gg_grad
     if (paired && settings->paths < fewest)
         return gg_setup_reject(setup, "paths", "paths is %d, but the paired estimator needs at least %d",
                                (int)settings->paths, fewest);
-    if (settings->horizon == GG_INT_AUTO) {
-        const double steps = round(6 / (1 - system->discount));
-        if (steps > GG_MAX_HORIZON)
+    return true;
+}
+
+/* The number of steps after which a discounted term weighs less than LEAST_WEIGHT. */
+static int64_t longest_horizon(double discount) {
+    return (int64_t)fmax(2, fmin(GG_MAX_HORIZON, log(LEAST_WEIGHT) / log(discount)));
+}
+
+/* The horizon must cover the optimal policy's cost, which fades more slowly than the discount where that policy lets
+ * the state grow. */
+static bool choose_horizon(gg_setup *setup, gg_lqr *lqr, int64_t *horizon) {
+    const double discount = lqr->system.discount, decay = discount * pow(fmax(1, gg_lqr_optimal_growth(lqr)), 2);
+    if (*horizon == GG_INT_AUTO) {
+        if (round(6 / (1 - discount)) > GG_MAX_HORIZON)
             return gg_setup_reject(setup, "discount",
                                    "this discount calls for rollouts of more than %d steps; lower it, or set horizon",
                                    GG_MAX_HORIZON);
-        settings->horizon = (int64_t)steps;
-    } else if (pow(system->discount, (double)settings->horizon) > 0.05) {
+        *horizon = (int64_t)fmin(round(6 / (1 - decay)), (double)longest_horizon(discount));
+    }
+    const double left_out = pow(decay, (double)MIN(*horizon, longest_horizon(discount)));
+    if (left_out > 0.05)
         gg_setup_note(setup,
                       "problem.horizon %d leaves out %.0f%% of the discounted weight, so the agents learn the best "
                       "policy for that horizon, which is not quite the optimum",
-                      (int)settings->horizon, 100 * pow(system->discount, (double)settings->horizon));
-    }
+                      (int)*horizon, 100 * left_out);
     return true;
 }
 
@@ -323,8 +342,10 @@ bool gg_learner_init(gg_setup *setup, const gg_lqr_system *system, const gg_grad
                                 .units = gg_plant_units_of(system),
                                 .roll_private = GG_SIMD_PICK(gg_roll_private),
                                 .roll_shared = GG_SIMD_PICK(gg_roll_shared)};
-    if (!check_settings(setup, system, &reinforce->settings))
+    if (!check_settings(setup, settings) || !choose_horizon(setup, &learner->lqr, &reinforce->settings.horizon))
         return false;
+    const double charged_steps = (double)reinforce->settings.horizon;
+    reinforce->settings.horizon = MIN(reinforce->settings.horizon, longest_horizon(system->discount));
     const int n = system->agents, d = system->states, m = system->inputs, horizon = (int)reinforce->settings.horizon;
     const bool shared = settings->rollouts == GG_ROLLOUTS_SHARED;
     const bool on_plants = shared || settings->estimator == GG_ESTIMATOR_PRINTED;
@@ -333,13 +354,15 @@ bool gg_learner_init(gg_setup *setup, const gg_lqr_system *system, const gg_grad
     if (!gg_setup_affords(setup, registers * GG_STREAMS * sizeof(float)))
         return false;
     reinforce->steps = (1 - pow(system->discount, horizon)) / (1 - system->discount);
-    reinforce->first_curvature = GG_NEW(setup, double, n *GG_LQR_BLOCKS);
+    reinforce->surveyed_curvature = GG_NEW(setup, double, n *GG_LQR_BLOCKS);
+    reinforce->surveyed_point = GG_NEW(setup, double, problem->size);
+    reinforce->surveyed_point[0] = NAN;
     reinforce->scratch = GG_NEW(setup, double, d *(d + m));
     prepare_pairs(setup, system, reinforce, on_plants);
     if (on_plants)
         prepare_plants(setup, &learner->lqr, reinforce);
     problem->traits |= GG_PROBLEM_SAMPLED | (shared ? GG_PROBLEM_JOINT : 0);
-    problem->flops = GG_LQR_BLOCKS * (double)horizon *
+    problem->flops = GG_LQR_BLOCKS * charged_steps *
                      ((double)(settings->paths + on_plants * 3 * MOST_PROBES) * step_flops(d, m) +
                       baseline_flops(&reinforce->pairwise));
     return true;

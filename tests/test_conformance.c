@@ -31,7 +31,11 @@ static double share_left(test_run run) {
 /* Agents whose own optima are close enough for a neighbourhood of the team's to be progress. */
 static const char *keys_for(const char *problem) {
     static const char *const keys[][2] = {
-        {"consensus", "values: [9, 11, 10, 12]"}, {"logistic", "dimension: 2"}, {"td0", "discount: 0.5"}};
+        {"consensus", "values: [9, 11, 10, 12]"},
+        {"logistic", "dimension: 2"},
+        {"td0", "discount: 0.5"},
+        {"softmax", "rows: 100, dimension: 2, classes: 3, regularization: 0.1"},
+        {"mlp", "rows: 400, dimension: 4, classes: 3, clusters: 1, noise: 0.3, hidden: 8, batch: 8"}};
     for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
         if (strcmp(keys[i][0], problem) == 0)
             return keys[i][1];
@@ -45,6 +49,12 @@ TEST(every_algorithm_solves_every_problem_with_its_automatic_step) {
             bool drift = strcmp(name, "td0") == 0;
             if (drift && (*algorithm)->needs & GG_NEEDS_GRADIENT) {
                 CHECK_CONTAINS(REFUSAL_OF(SMALL, section, kind_of(*algorithm)), "gradient");
+                continue;
+            }
+            if (strcmp(name, "mlp") == 0) {
+                const test_run run = RUN_OF(SMALL, section, kind_of(*algorithm), "stop={accuracy: 0.9, rounds: 2000}");
+                CHECK_THAT(strcmp(status_of(run), "converged") == 0, "%s has the accuracy %g", (*algorithm)->name,
+                           fact(run.facts, "test_accuracy"));
                 continue;
             }
             /* HVAC is badly scaled, and takes many rounds per digit. */

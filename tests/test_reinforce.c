@@ -263,17 +263,14 @@ TEST(the_baseline_adds_no_bias_even_when_fitted_to_few_steps) {
 TEST(the_sampled_curvature_estimates_the_true_one) {
     const gg_problem problem =
         problem_of(&gg_problem_mf_lqr, 5, "A: 0.5, A_mean: 0.2, B: 2, Q: 3, Q_mean: 1, R: 0.5, noise_cov: 4");
-    const double *const *points = policies_of(&problem, true);
     const double policy[] = {-0.1, -0.2};
     const sample s = sample_of(&problem, (const double *[]){policy}, 0, 500);
-    gg_curvature exact, at_start, elsewhere;
+    gg_curvature exact, surveyed;
     gg_lqr_curvature(problem.data, 0, policy, &exact);
-    problem.kind->curvature(problem.data, 0, problem.start, &at_start);
-    problem.kind->curvature(problem.data, 0, points[0], &elsewhere);
-    const sample first = sample_of(&problem, (const double *[]){problem.start}, 0, 1);
+    problem.kind->curvature(problem.data, 0, policy, &surveyed);
     for (int b = 0; b < GG_LQR_BLOCKS; b++) {
         CHECK_NEAR(s.curvature[b] / exact.largest[b], 1, 0.03);
-        CHECK(at_start.largest[b] == first.curvature[b] && elsewhere.largest[b] == first.curvature[b]);
+        CHECK_NEAR(surveyed.largest[b] / exact.largest[b], 1, 0.5);
     }
 }
 

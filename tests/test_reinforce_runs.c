@@ -32,6 +32,28 @@ TEST(and_so_they_do_with_a_tenth_of_the_messages_lost) {
     check_systems("network.loss=0.1", SANITIZED ? 1 : 20);
 }
 
+/* A double integrator, whose zero policy is next to the unstable ones. */
+static const char INTEGRATOR[] = "topology: {kind: complete, agents: 4}\n"
+                                 "problem: {A: [[1, 0.1], [0, 1]], B: [[0.005], [0.1]], A_mean: [[0, 0], [0.02, 0]],\n"
+                                 "  Q: [[1, 0], [0, 0.1]], Q_mean: [[0.5, 0], [0, 0]], R: [[0.1]], heterogeneity: 0,\n"
+                                 "  gradient: reinforce, paths: 20}\n"
+                                 "stop: {error: none, rounds: 4000}\n";
+
+/* Steps from the gradient's own samples settle 0.25 short of the Riccati gain of -1.782. */
+TEST(few_paths_and_long_horizons_lead_to_the_riccati_optimum) {
+    for (const char *const *setting = LIST("problem.horizon=60", "problem.horizon=200"); *setting; setting++) {
+        const test_run run = RUN_OF(INTEGRATOR, *setting);
+        const gg_matrix gains = csv_column(run_file(run, "policies.csv"), "M_0_0");
+        CHECK_THAT(fabs(gains.values[0] + 1.782) < 0.06 && fact(run.facts, "error") < 0.04,
+                   "with %s the gain is %g and the error %g", *setting, gains.values[0], fact(run.facts, "error"));
+    }
+}
+
+TEST(a_state_that_grows_does_not_overflow_a_long_rollout) {
+    const test_run run = RUN_OF(INTEGRATOR, "problem.horizon=100000", "stop.rounds=100");
+    CHECK_THAT(least_gap(run) < 0.2, "%g of the gap is left", least_gap(run));
+}
+
 TEST(shared_rollouts_learn_too) {
     const test_run run = RUN_OF(SAMPLED, "topology.agents=5", "problem.rollouts=shared");
     CHECK_THAT(least_gap(run) < 0.02, "%g of the gap is left", least_gap(run));

@@ -15,7 +15,8 @@ TEST(a_cut_off_before_the_leaders_time_leaves_the_ranking_undecided) {
     made_up_cell(0, 7, "converged", 25, "");
     made_up_cell(1, 7, "limit", 10, CUT_OFF);
     const char *text = summary_text();
-    CHECK_CONTAINS(text, "Soonest: undecided. sync takes 25s, but async was cut off at 10s (round 100) by the default limit");
+    CHECK_CONTAINS(text,
+                   "Soonest: undecided. sync takes 25s, but async was cut off at 10s (round 100) by the default limit");
     CHECK_CONTAINS(text, "#1? 25s");
     CHECK_CONTAINS(text, "#2? ≥10s");
     CHECK(!strstr(text, "ahead") && !strstr(text, "never"));
@@ -29,7 +30,8 @@ TEST(a_cut_off_before_the_leaders_time_leaves_the_ranking_undecided) {
 TEST(a_run_that_levelled_off_never_gets_there_and_one_of_format_1_might) {
     made_up_variants(7, LIST("steady", "stuck"));
     made_up_cell(0, 7, "converged", 25, "");
-    for (const char *const *facts = LIST("'ended_by': 'stop.time', 'improving': false", "'settled_away': true"); *facts; facts++) {
+    for (const char *const *facts = LIST("'ended_by': 'stop.time', 'improving': false", "'settled_away': true"); *facts;
+         facts++) {
         made_up_cell(1, 7, "limit", 10, *facts);
         CHECK_CONTAINS(summary_text(), "Soonest: steady, ahead");
         CHECK(strstr(summary_text(), "never") && strstr(summary_text(), "7 levelled off"));
@@ -72,7 +74,8 @@ TEST(scripted_faults_rank_the_first_time_and_the_recovery_apart) {
     CHECK_CONTAINS(text, "Soonest: quick, ahead");
     CHECK_CONTAINS(text, "Quickest recovery: tough, ahead");
     CHECK(!strstr(text, "Fewest"));
-    made_up_cell(1, 6, "limit", 30, "'last_fault_s': 61, 'first_target_s': 9, 'improving': false, 'ended_by': 'stop.rounds'");
+    made_up_cell(1, 6, "limit", 30,
+                 "'last_fault_s': 61, 'first_target_s': 9, 'improving': false, 'ended_by': 'stop.rounds'");
     CHECK_CONTAINS(summary_text(), "Soonest: quick, ahead");
     CHECK_CONTAINS(summary_text(), "Quickest recovery: undecided.");
 }
@@ -85,7 +88,8 @@ TEST(where_churn_allows_no_target_the_held_error_ranks) {
     made_up_run(0, "converged", 2, "'held_error': 0.3");
     const char *text = summary_text();
     CHECK_CONTAINS(text, "Lowest held error: level, but it cannot be told apart from lucky");
-    CHECK(strstr(text, "#1 0.01") && strstr(text, "6 lost the quorum") && strstr(text, "1/3") && !strstr(text, "1e-12"));
+    CHECK(strstr(text, "#1 0.01") && strstr(text, "6 lost the quorum") && strstr(text, "1/3") &&
+          !strstr(text, "1e-12"));
     CHECK_CONTAINS(text, "The held error is an estimate");
 }
 
@@ -111,7 +115,9 @@ TEST(exact_ties_are_named) {
 
 TEST(a_leaders_misses_are_named) {
     const char *text = run_case("report/leader-misses", false);
-    CHECK_CONTAINS(text, "Soonest: borderline, but it cannot be told apart from good (p = 0.94). borderline missed in 2 of 6 runs (");
+    CHECK_CONTAINS(
+        text,
+        "Soonest: borderline, but it cannot be told apart from good (p = 0.94). borderline missed in 2 of 6 runs (");
     CHECK_CONTAINS(text, "and good in none.");
 }
 
@@ -173,15 +179,19 @@ TEST(any_number_among_the_results_ranks_on_request) {
 
 TEST(a_best_setting_at_the_edge_of_its_list_is_named) {
     const char *text = run_case("report/tuned-at-edge", false);
-    CHECK_CONTAINS(text, "at the edge of its list, so a better one may lie beyond: a (0.02 is the largest algorithm.step).");
+    CHECK_CONTAINS(text,
+                   "at the edge of its list, so a better one may lie beyond: a (0.02 is the largest algorithm.step).");
     CHECK_CONTAINS(text, "none of 3 works");
-    text = GOSSIPGRID("run", (SOURCE_DIR "/tests/cases/report/tuned-at-edge.yaml"), "--no-report", "-o", "wider", "--set",
-                      "variants.a.tune={algorithm.step: [0.01, 0.02, 50]}").out;
+    text = GOSSIPGRID("run", (SOURCE_DIR "/tests/cases/report/tuned-at-edge.yaml"), "--no-report", "-o", "wider",
+                      "--set", "variants.a.tune={algorithm.step: [0.01, 0.02, 50]}")
+               .out;
     CHECK(strstr(text, "algorithm.step=0.02 (of 3)") && !strstr(text, "edge"));
 }
 
 TEST(each_of_two_seeds_is_judged_at_the_others_choice) {
-    made_up_study(2, "[]", "[{'values': [], 'variant': 'v', 'tuned': {'k': 'x'}}, {'values': [], 'variant': 'v', 'tuned': {'k': 'y'}}]");
+    made_up_study(
+        2, "[]",
+        "[{'values': [], 'variant': 'v', 'tuned': {'k': 'x'}}, {'values': [], 'variant': 'v', 'tuned': {'k': 'y'}}]");
     const double times[] = {1, 7, 9, 2};
     for (int run = 0; run < 4; run++)
         made_up_run(run, "converged", times[run], "");
@@ -209,13 +219,15 @@ static double share_called_different(int seeds, double factor, bool same_seeds, 
             double time_s = (run < seeds ? factor : 1) * exp(g_rand_double(random) + g_rand_double(random));
             results.runs[run] = (gg_run_result){GG_RUN_CONVERGED, {time_s}, .last_fault_s = NAN};
         }
-        gg_contender a = gg_select_setting(&results, tuned, GG_BY_TIME), b = gg_select_setting(&results, plain, GG_BY_TIME);
+        gg_contender a = gg_select_setting(&results, tuned, GG_BY_TIME),
+                     b = gg_select_setting(&results, plain, GG_BY_TIME);
         if (same_seeds) {
             g_ptr_array_set_size(one, 0);
             g_ptr_array_add(one, (gg_cell *)a.cell);
             a = gg_select_setting(&results, one, GG_BY_TIME);
         }
-        called += gg_is_clearly_ahead(&results, &a, &b, GG_BY_TIME) || gg_is_clearly_ahead(&results, &b, &a, GG_BY_TIME);
+        called +=
+            gg_is_clearly_ahead(&results, &a, &b, GG_BY_TIME) || gg_is_clearly_ahead(&results, &b, &a, GG_BY_TIME);
     }
     return (double)called / studies;
 }

@@ -102,8 +102,8 @@ static bool add_problem(const origin *from, const void *member) {
     const char *name = problem->name;
     return check_common(from, name, problem->summary, problem->keys, problem->settings_size) &&
            require(from, name, problem->setup, "setup") && require(from, name, problem->gradient, "gradient") &&
-           require(from, name, problem->curvature, "curvature") && require(from, name, problem->optimum, "optimum") &&
-           require(from, name, problem->gap, "gap") &&
+           require(from, name, problem->optimum || (problem->measure && !problem->gap), "optimum") &&
+           require(from, name, problem->gap || !problem->optimum, "gap") &&
            (gg_problems_add(problem) ? remember(from, name) : refuse_name(from, name));
 }
 

@@ -1,5 +1,6 @@
 #include "engine/members.h"
 
+#include "problems/sampled.h"
 #include <stdarg.h>
 
 static void start(gg_member *member) {
@@ -126,9 +127,15 @@ void gg_member_compress(const gg_member *member, int position, double *vector) {
 void gg_agent_gradient(gg_agent *agent, const double *x, double *gradient) {
     gg_member *member = gg_member_of(agent);
     const gg_problem *problem = agent->problem;
-    if (!agent->is_server &&
-        problem->kind->gradient(problem->data, agent->id, member->gradients_drawn++, x, gradient, agent->curvature))
+    const uint64_t draw = member->gradients_drawn;
+    member->gradients_drawn += !agent->is_server;
+    if (!agent->is_server && problem->kind->gradient(problem->data, agent->id, draw, x, gradient, agent->curvature)) {
+        /* The upper half of a draw tells pilots apart, and the lower half counts. */
+        for (int b = 0; problem->traits & GG_PROBLEM_SAMPLED && b < problem->blocks; b++)
+            agent->curvature[b] =
+                gg_sampled_curvature(&member->average_curvature[b], (uint32_t)draw, agent->curvature[b]);
         return;
+    }
     memset(gradient, 0, (size_t)agent->size * sizeof *gradient);
     if (!agent->is_server)
         gg_ending_stop(&member->context->ending, GG_DIVERGED, NULL);

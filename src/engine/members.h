@@ -16,6 +16,8 @@ typedef struct gg_member {
     uint64_t gradients_drawn;
     int64_t rounds_closed;
 
+    double average_curvature[GG_MAX_BLOCKS]; /* of sampled gradients: see problems/sampled.h */
+
     int64_t incoming_number; /* of the message that `receive` is given */
 
     /* The engine writes these, which the algorithm only reads. */

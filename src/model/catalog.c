@@ -37,12 +37,18 @@ static const gg_key algorithm_kind_key[] = {
     {.name = "kind", .type = GG_KEY_TEXT, .fallback = "mf-dpgm", .help = "One of the kinds below."}, {0}};
 
 const gg_key gg_stop_keys[] = {
-    {GG_KEY(gg_stop, error, REAL, "1e-6", "Stop at this error. Either of the next two replaces this default."),
+    {GG_KEY(gg_stop, error, REAL, "1e-6", "Stop at this error. Any other target replaces this default."),
      .flags = GG_ABOVE_MIN | GG_OR_NONE},
-    {GG_KEY(gg_stop, relative_error, REAL, "none", "Stop at this share of the starting error."),
+    {GG_KEY(gg_stop, relative_error, REAL, "none",
+            "Stop at this share of the starting error. With sampled gradients, 0.01 is the default target."),
      .flags = GG_ABOVE_MIN | GG_OR_NONE},
     {GG_KEY(gg_stop, distance, REAL, "none", "Stop when every agent is this close to the optimum."),
      .flags = GG_ABOVE_MIN | GG_OR_NONE},
+    {GG_KEY(gg_stop, accuracy, REAL, "none", "Stop at this test accuracy, such as 0.85."), .max = 1,
+     .flags = GG_ABOVE_MIN | GG_OR_NONE},
+    {GG_KEY(gg_stop, measure, TEXT, NULL,
+            "Stop when this measure of the problem's own, such as test_loss, reaches value.")},
+    {GG_KEY(gg_stop, value, REAL, NULL, "The value of that measure at which to stop.")},
     {GG_KEY(gg_stop, rounds, INT, "100000", "Stop when every agent that is up has done this many rounds."), .max = 1e15,
      .flags = GG_OR_NONE},
     {GG_KEY(gg_stop, time, TIME, "none", "Stop at this simulated time."), .flags = GG_OR_NONE},
@@ -54,6 +60,11 @@ const gg_key gg_record_keys[] = {
      .min = 1, .max = 1e15, .flags = GG_OR_AUTO},
     {GG_KEY(gg_recording, replay, CHOICE, "auto",
             "Keep what the replay and the timeline need; auto does for a cell's first repeat, up to 256 agents."),
+     .choices = "auto|true|false"},
+    {GG_KEY(gg_recording, exact, BOOL, "false", "Never estimate a measure or the error from a sample of the data.")},
+    {GG_KEY(gg_recording, policies, CHOICE, "auto",
+            "Keep the agents' final parameters; auto leaves out more than 100,000 numbers of a problem without an "
+            "optimum."),
      .choices = "auto|true|false"},
     {0}};
 

@@ -1,5 +1,5 @@
 /* What can be said of a model without simulating it. */
-#include "model/model.h"
+#include "model/measures.h"
 
 void gg_model_describe(gg_model *model, gg_output *output) {
     gg_output_text(output, "algorithm", model->algorithm->name);
@@ -15,8 +15,12 @@ void gg_model_describe(gg_model *model, gg_output *output) {
     gg_output_count(output, "message_bytes", (int64_t)model->network.message_bytes);
     gg_output_number(output, "slowest_round_s", model->timing.slowest_round_s);
     gg_output_number(output, "timeout_s", model->timing.timeout_s);
-    gg_output_number(output, "optimal_cost", model->optimum.cost);
-    gg_output_vector(output, "optimum", model->optimum.point, model->problem.size);
+    if (gg_problem_has_optimum(&model->problem)) {
+        gg_output_number(output, "optimal_cost", model->optimum.cost);
+        gg_output_vector(output, "optimum", model->optimum.point, model->problem.size);
+    }
+    if (model->problem.measure_count > 0)
+        gg_output_count(output, "measure_every", gg_measures_cadence(model));
     if (model->problem.kind->describe)
         model->problem.kind->describe(model->problem.data, output);
     if (model->algorithm->describe)

@@ -3,6 +3,8 @@
 #ifndef GG_MODEL_MODEL_H
 #define GG_MODEL_MODEL_H
 
+#include <math.h>
+
 #include "algorithms/compression.h"
 #include "graph/mixing.h"
 #include "simgrid/survey.h"
@@ -34,13 +36,31 @@ typedef struct gg_timing {
 typedef struct gg_stop {
     double error, relative_error, distance, time; /* infinite when off */
     int64_t rounds;
+
+    /* A target on one of the problem's own measures. */
+    double accuracy, value;
+    const char *measure;
+    int measure_index; /* -1 without such a target */
 } gg_stop;
 
-typedef enum gg_replay_wish { GG_REPLAY_AUTO, GG_REPLAY_ALWAYS, GG_REPLAY_NEVER } gg_replay_wish;
+/* The target for the error, which is infinite for none. Of two targets, the looser is met first. */
+static inline double gg_stop_error(const gg_stop *stop, double start_error) {
+    const double relative = isfinite(stop->relative_error) ? stop->relative_error * start_error : -1;
+    return isfinite(stop->error) ? fmax(stop->error, relative) : relative >= 0 ? relative : INFINITY;
+}
+
+static inline bool gg_stop_has_target(const gg_stop *stop) {
+    return isfinite(stop->error) || isfinite(stop->relative_error) || isfinite(stop->distance) ||
+           stop->measure_index >= 0;
+}
+
+typedef enum gg_wish { GG_WISH_AUTO, GG_WISH_ALWAYS, GG_WISH_NEVER } gg_wish;
 
 typedef struct gg_recording {
     int64_t every;
-    gg_replay_wish replay;
+    gg_wish replay;
+    bool exact;
+    gg_wish policies;
 } gg_recording;
 
 /* One source of outages: it takes the same nodes and edges down once or, with a mean time to failure, repeatedly. */
@@ -133,9 +153,11 @@ static inline bool gg_model_has_outages(const gg_model *model) {
     return model->fault_plan.faults->len > 0 || gg_model_has_platform_failures(model);
 }
 
-/* With shrinking steps or ongoing failures, the error wanders for too long to tell whether it has settled. */
+/* With shrinking steps or ongoing failures, the error wanders for too long to tell whether it has settled.
+ * Without an optimum there is no error. */
 static inline bool gg_model_can_settle(const gg_model *model) {
-    return !model->layout.diminishing && !model->fault_plan.open_ended && !gg_model_has_platform_failures(model);
+    return gg_problem_has_optimum(&model->problem) && !model->layout.diminishing && !model->fault_plan.open_ended &&
+           !gg_model_has_platform_failures(model);
 }
 
 #endif

@@ -4,6 +4,7 @@
 #include "algorithms/registry.h"
 #include "base/roster.h"
 #include "model/stages.h"
+#include "problems/curvature.h"
 
 static gg_model *model_of(const gg_team *team) {
     return (gg_model *)team;
@@ -71,7 +72,8 @@ bool gg_team_check_needs(gg_model *model, gg_setup *setup) {
 }
 
 static bool minimise(const gg_model *model, gg_optimum *optimum) {
-    return model->problem.kind->optimum(model->problem.data, optimum->weights, optimum->point, &optimum->cost);
+    return gg_problem_has_optimum(&model->problem) &&
+           model->problem.kind->optimum(model->problem.data, optimum->weights, optimum->point, &optimum->cost);
 }
 
 /* `counts` is NULL for all agents. */
@@ -93,14 +95,18 @@ bool gg_model_optimise(const gg_model *model, const bool *counts, gg_optimum *op
 
 static const gg_curvature *curvatures_at(gg_model *model, const double *x) {
     gg_curvature *all = GG_ARENA_NEW(model->arena, gg_curvature, model->agents);
-    for (int i = 0; i < model->agents; i++)
-        model->problem.kind->curvature(model->problem.data, i, x, &all[i]);
+    gg_problem_curvatures(&model->problem, x, all);
     return all;
 }
 
 bool gg_team_study_problem(gg_model *model, gg_setup *problem) {
     model->optimum = (gg_optimum){GG_NEW(problem, double, model->agents), GG_NEW(problem, double, model->problem.size)};
     weigh_equally(model, NULL, model->optimum.weights);
+    if (!gg_problem_has_optimum(&model->problem)) {
+        model->optimum.cost = NAN;
+        model->team.at_optimum = model->team.at_start = curvatures_at(model, model->problem.start);
+        return true;
+    }
     if (!minimise(model, &model->optimum))
         return gg_setup_reject(problem, NULL,
                                "the problem has no unique optimum of finite cost; a cost that is only semidefinite is "
@@ -170,7 +176,8 @@ static bool afford_state(const gg_model *model, gg_setup *setup) {
 static bool find_limit(gg_model *model, gg_setup *setup) {
     const int nodes = model->topology.graph.nodes;
     const bool *everyone = memset(GG_NEW(setup, bool, nodes), true, (size_t)nodes);
-    return !model->algorithm->limit_weights || gg_model_optimise(model, everyone, &model->optimum) ||
+    return !model->algorithm->limit_weights || !gg_problem_has_optimum(&model->problem) ||
+           gg_model_optimise(model, everyone, &model->optimum) ||
            gg_setup_reject(setup, NULL, "with this algorithm's weights the problem has no unique limit");
 }
 

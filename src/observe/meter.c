@@ -22,7 +22,7 @@ gg_meter *gg_meter_new(const gg_context *context) {
         .context = context,
         .model = model,
         .optimum = {GG_ARENA_NEW(arena, double, model->agents), GG_ARENA_NEW(arena, double, size), model->optimum.cost},
-        .has_optimum = true,
+        .has_optimum = gg_problem_has_optimum(&model->problem),
         .gaps = GG_ARENA_NEW(arena, double, model->agents),
         .mean = GG_ARENA_NEW(arena, double, gg_padded(size)),
         .difference = GG_ARENA_NEW(arena, double, gg_padded(size)),
@@ -87,24 +87,34 @@ GG_VECTORISED static double measure_distance(const gg_meter *meter) {
 }
 
 /* The mean of the team's cost at each agent's point, less its minimum. */
-static double measure_cost_gap(gg_meter *meter) {
+static double measure_cost_gap(gg_meter *meter, bool estimates) {
     const gg_context *context = meter->context;
     const gg_problem *problem = &meter->model->problem;
-    const bool at_once = meter->has_optimum && problem->kind->gaps;
+    const bool at_once = meter->has_optimum && problem->kind->gaps && !estimates;
     if (at_once)
         problem->kind->gaps(problem->data, context->points, meter->gaps);
+    double (*const gap)(void *, int, const double *) = estimates ? problem->kind->estimate_gap : problem->kind->gap;
     double sum = 0;
     for (int i = 0; i < meter->model->agents; i++) {
         if (!context->is_up[i])
             continue;
         if (!at_once)
-            meter->gaps[i] = meter->has_optimum ? problem->kind->gap(problem->data, i, context->points[i]) : NAN;
+            meter->gaps[i] = meter->has_optimum ? gap(problem->data, i, context->points[i]) : NAN;
         sum += meter->gaps[i];
     }
     return sum / context->agents_up;
 }
 
-bool gg_meter_measure(gg_meter *meter, bool with_distance, gg_sample *sample) {
+/* All agents start at one point, so one exact gap serves them all. */
+static double measure_start_gap(gg_meter *meter) {
+    const gg_problem *problem = &meter->model->problem;
+    const double gap = meter->has_optimum ? problem->kind->gap(problem->data, 0, problem->start) : NAN;
+    for (int i = 0; i < problem->agents; i++)
+        meter->gaps[i] = gap;
+    return gap;
+}
+
+bool gg_meter_measure(gg_meter *meter, bool with_distance, gg_gap_method method, gg_sample *sample) {
     const gg_context *context = meter->context;
     const gg_model *model = meter->model;
     sample->error = sample->cost_gap = sample->consensus = sample->distance = sample->extra = NAN;
@@ -113,7 +123,8 @@ bool gg_meter_measure(gg_meter *meter, bool with_distance, gg_sample *sample) {
     if (meter->is_stale)
         meter->has_optimum = gg_model_optimise(model, context->is_up, &meter->optimum);
     meter->is_stale = false;
-    sample->cost_gap = measure_cost_gap(meter);
+    sample->cost_gap =
+        method == GG_GAP_AT_START ? measure_start_gap(meter) : measure_cost_gap(meter, method == GG_GAP_ESTIMATED);
     sample->consensus = measure_consensus(meter);
     sample->error = sample->cost_gap + sample->consensus;
     if (!meter->has_optimum)

@@ -29,6 +29,14 @@ void gg_recorder_finish(gg_recorder *recorder) {
     gg_sampler_finish(recorder->sampler);
 }
 
+/* A neural network for each agent would be most of a study's size, and take longer to print than to train. */
+static bool keeps_policies(const gg_model *model) {
+    enum { MOST_NUMBERS = 100000 };
+    if (model->record.policies != GG_WISH_AUTO)
+        return model->record.policies == GG_WISH_ALWAYS;
+    return gg_problem_has_optimum(&model->problem) || (double)model->agents * model->problem.size <= MOST_NUMBERS;
+}
+
 static void write_policies(const gg_context *context, GString *csv) {
     const gg_problem *problem = &context->model->problem;
     g_string_append(csv, "agent,");
@@ -61,8 +69,10 @@ void gg_recorder_report(const gg_recorder *recorder, gg_output *output) {
     GG_NOTIFY(&context->observers, report, output);
     gg_output_text(output, "transport", recorder->transport);
     gg_output_number(output, "optimal_cost", optimum->cost);
-    gg_output_vector(output, "optimum", optimum->point, model->problem.size);
-    write_policies(context, gg_output_open(output, "policies.csv"));
+    if (gg_problem_has_optimum(&model->problem))
+        gg_output_vector(output, "optimum", optimum->point, model->problem.size);
+    if (keeps_policies(model))
+        write_policies(context, gg_output_open(output, "policies.csv"));
     write_edges(&model->topology, gg_output_open(output, "edges.csv"));
     if (model->algorithm->describe)
         model->algorithm->describe(model->algorithm_settings, &model->team, output);

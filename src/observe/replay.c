@@ -153,9 +153,8 @@ static void report(void *context, gg_output *output) {
 
 void gg_replay_observe(gg_context *context, const gg_meter *meter, const gg_activity_log *activity) {
     const gg_model *model = context->model;
-    const gg_replay_wish wish = model->record.replay;
-    if (wish == GG_REPLAY_NEVER ||
-        (wish == GG_REPLAY_AUTO && (model->options.repeat > 0 || model->agents > MOST_AGENTS)))
+    const gg_wish wish = model->record.replay;
+    if (wish == GG_WISH_NEVER || (wish == GG_WISH_AUTO && (model->options.repeat > 0 || model->agents > MOST_AGENTS)))
         return;
     gg_replay *replay = gg_arena_keep(context->arena, g_new0(gg_replay, 1), free_replay);
     replay->context = context;

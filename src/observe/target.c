@@ -8,23 +8,31 @@ static const double BLOW_UP = 1e12;
 struct gg_target {
     gg_context *context;
     gg_sample start, latest;
+    gg_scores start_scores, scores; /* the latest that were taken */
+    bool is_error_estimated;
     double error; /* the target for the error; infinite for none */
 };
 
-/* Of two targets, the looser is met first. */
-static double error_target(const gg_stop *stop, double start_error) {
-    const double relative = isfinite(stop->relative_error) ? stop->relative_error * start_error : -1;
-    return isfinite(stop->error) ? fmax(stop->error, relative) : relative >= 0 ? relative : INFINITY;
+static bool has_diverged(const gg_target *self, const gg_reading *reading) {
+    return (reading->is_measured && !(reading->sample.error <= BLOW_UP * fmax(self->start.error, 1))) ||
+           (self->context->agents_up > 0 &&
+            gg_scores_have_diverged(&self->context->model->problem, &self->start_scores, &reading->scores));
 }
 
-static gg_status judge(const gg_target *self) {
-    const gg_sample *sample = &self->latest;
-    const double distance = self->context->model->stop.distance;
-    if (!(sample->error <= BLOW_UP * fmax(self->start.error, 1)))
+/* Only an exact value meets a target. */
+static bool is_met(const gg_target *self, const gg_reading *reading) {
+    const gg_model *model = self->context->model;
+    const gg_sample *sample = &reading->sample;
+    return (isfinite(self->error) && sample->error <= self->error && !reading->is_error_estimated) ||
+           (isfinite(model->stop.distance) && sample->distance <= model->stop.distance) ||
+           (gg_scores_shortfall(model, &reading->scores) <= 0 &&
+            !(reading->scores.estimated >> model->stop.measure_index & 1));
+}
+
+static gg_status judge(const gg_target *self, const gg_reading *reading) {
+    if (has_diverged(self, reading))
         return GG_DIVERGED;
-    const bool is_met =
-        (isfinite(self->error) && sample->error <= self->error) || (isfinite(distance) && sample->distance <= distance);
-    return is_met && self->context->is_script_over ? GG_CONVERGED : GG_RUNNING;
+    return is_met(self, reading) && self->context->is_script_over ? GG_CONVERGED : GG_RUNNING;
 }
 
 /* What the last reading shows outranks whatever stopped the run, but for a divergence or a failure. */
@@ -40,11 +48,15 @@ static void judge_end(gg_target *self, gg_status status) {
 static void on_sampled(void *context, const gg_reading *reading) {
     gg_target *self = context;
     self->latest = reading->sample;
+    self->is_error_estimated = reading->is_error_estimated;
+    if (reading->scores.is_taken)
+        self->scores = reading->scores;
     if (reading->index == 0 && !reading->is_last) {
         self->start = reading->sample;
-        self->error = error_target(&self->context->model->stop, self->start.error);
+        self->start_scores = reading->scores;
+        self->error = gg_stop_error(&self->context->model->stop, self->start.error);
     }
-    const gg_status status = reading->is_measured ? judge(self) : GG_RUNNING;
+    const gg_status status = judge(self, reading);
     if (reading->is_last)
         judge_end(self, status);
     else if (status != GG_RUNNING)
@@ -68,6 +80,20 @@ static void report_status(const gg_context *context, gg_output *output) {
     }
 }
 
+/* Lists the results that are only estimates. */
+static void report_estimates(const gg_target *self, gg_output *output) {
+    const gg_model *model = self->context->model;
+    g_autoptr(GString) names = g_string_new(self->is_error_estimated ? "error cost_gap " : "");
+    /* An algorithm's measure may remember the estimates of earlier rounds. */
+    if (model->algorithm->measure && model->problem.gap_flops > 0 && !model->record.exact)
+        g_string_append_printf(names, "%s ", model->algorithm->measure_name);
+    for (int m = 0; m < model->problem.measure_count; m++)
+        if (self->scores.estimated >> m & 1)
+            g_string_append_printf(names, "%s ", model->problem.measures[m].name);
+    if (names->len > 0)
+        gg_output_text(output, "estimated", g_strchomp(names->str));
+}
+
 static void report(void *context, gg_output *output) {
     const gg_target *self = context;
     const gg_model *model = self->context->model;
@@ -87,9 +113,16 @@ static void report(void *context, gg_output *output) {
     if (model->algorithm->measure)
         gg_output_number(output, model->algorithm->measure_name, last->extra);
     gg_output_number(output, "start_error", self->start.error);
-    const bool by_error = isfinite(self->error);
-    gg_output_text(output, "target", by_error ? "error" : isfinite(model->stop.distance) ? "distance" : "none");
-    gg_output_number(output, "target_value", by_error ? self->error : model->stop.distance);
+    gg_scores_report(model, &self->scores, output);
+    report_estimates(self, output);
+    const gg_stop *stop = &model->stop;
+    const bool by_error = isfinite(self->error), by_measure = stop->measure_index >= 0;
+    gg_output_text(output, "target",
+                   by_measure                 ? model->problem.measures[stop->measure_index].name
+                   : by_error                 ? "error"
+                   : isfinite(stop->distance) ? "distance"
+                                              : "none");
+    gg_output_number(output, "target_value", by_measure ? stop->value : by_error ? self->error : stop->distance);
 }
 
 gg_target *gg_target_new(gg_context *context) {

@@ -12,8 +12,4 @@ gg_target *gg_target_new(gg_context *context);
 /* An estimate of the share of the run that is done, as of the latest reading. */
 double gg_target_progress(const gg_target *target);
 
-static inline bool gg_stop_has_target(const gg_stop *stop) {
-    return MIN(stop->error, MIN(stop->relative_error, stop->distance)) <= G_MAXDOUBLE;
-}
-
 #endif

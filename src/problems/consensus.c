@@ -18,7 +18,8 @@ typedef struct consensus {
 } consensus;
 
 static const gg_key keys[] = {
-    {GG_KEY(consensus, values, MATRIX, NULL, "A number or a row per agent; left out, they are standard Gaussians.")},
+    {GG_KEY(consensus, values, MATRIX, NULL, "A number or a row per agent; left out, they are standard Gaussians."),
+     .flags = GG_PER_AGENT},
     {GG_KEY(consensus, dimension, INT, "1", "Numbers per agent, where the values are drawn."), .min = 1,
      .max = GG_MAX_PARAMETERS},
     {GG_KEY(consensus, noise, REAL, "0", "Standard deviation of the error with which an agent reads its value."),

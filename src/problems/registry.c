@@ -10,7 +10,9 @@
     X(td0) \
     X(consensus) \
     X(least_squares) \
-    X(logistic)
+    X(logistic) \
+    X(softmax) \
+    X(mlp)
 // clang-format on
 
 #define DECLARE(name) extern const gg_problem_kind gg_problem_##name;

@@ -45,10 +45,16 @@ void gg_inbox_mix(const gg_inbox *inbox, const gg_agent *agent, const double *ow
         spread = 0;
     }
     double scale = 1 / (1 - spread);
-    gg_vector_scale(count, (agent->self_weight + to_self) * scale, own, mixed);
-    for (int slot = 0; slot < agent->in_degree; slot++)
-        if (agent->in_weights[slot] != 0 && is_usable(inbox, agent, slot))
-            gg_vector_add(count, agent->in_weights[slot] * scale, record_of(inbox, agent, slot), mixed);
+    /* A long vector is mixed span by span, so that the sum stays in the nearest cache while the senders are added. */
+    enum { SPAN = 512 };
+    for (int first = 0; first < count; first += SPAN) {
+        const int length = count - first < SPAN ? count - first : SPAN;
+        gg_vector_scale(length, (agent->self_weight + to_self) * scale, own + first, mixed + first);
+        for (int slot = 0; slot < agent->in_degree; slot++)
+            if (agent->in_weights[slot] != 0 && is_usable(inbox, agent, slot))
+                gg_vector_add(length, agent->in_weights[slot] * scale, record_of(inbox, agent, slot) + first,
+                              mixed + first);
+    }
 }
 
 const gg_key gg_mixer_keys[] = {

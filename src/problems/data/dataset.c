@@ -1,21 +1,25 @@
 #include "problems/data/dataset.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "base/inputs.h"
 #include "gossipgrid/random.h"
 #include "gossipgrid/vector.h"
 #include "problems/data/classes.h"
+#include "problems/data/deal.h"
 
-enum { EVEN, SKEWED, IN_ORDER };
-enum { DRAW_TRUTH, DRAW_ROW, DRAW_ORDER };
+enum { DRAW_TRUTH, DRAW_ROW };
 
 /* The least variance of the linear function behind synthetic labels. With less, the start is all but optimal. */
 static const double LEAST_SIGNAL = 0.02;
 
 static gg_random stream(const gg_setup *setup, int part, int row) {
     return gg_random_at(gg_setup_seed(setup), GG_RANDOM_PROBLEM, (uint64_t)part, (uint64_t)row, 0);
+}
+
+/* A run holds its rows twice, by row and by column, and about eight more numbers for each. */
+static double bytes_of_a_run(int rows, int features) {
+    return (double)sizeof(double) * rows * (2.0 * features + 8);
 }
 
 /* Gaussian features whose variances fall geometrically from 1; the label is a linear function plus noise, or its sign.
@@ -26,6 +30,8 @@ static bool synthesise(gg_setup *setup, gg_arena *arena, const gg_data_settings 
     if ((double)rows * d > GG_MAX_DATA_VALUES)
         return gg_setup_reject(setup, "rows", "%d rows of dimension %d are more than the limit of %.0f values", rows, d,
                                GG_MAX_DATA_VALUES);
+    if (!gg_setup_affords(setup, bytes_of_a_run(rows, d) + (double)sizeof(double) * rows * d))
+        return false;
     *data = (gg_examples){rows, d, GG_ARENA_NEW(arena, double, rows *d), .labels = GG_ARENA_NEW(arena, double, rows)};
     double *truth = GG_ARENA_NEW(arena, double, d), *deviation = GG_ARENA_NEW(arena, double, d);
     gg_random random = stream(setup, DRAW_TRUTH, 0);
@@ -66,45 +72,6 @@ static void standardize(gg_arena *arena, gg_examples *data) {
     for (int r = 0; r < data->rows; r++)
         for (int k = 0; k < d; k++)
             data->by_row[r * d + k] /= variance[k];
-}
-
-typedef struct ranked {
-    double label;
-    int place, row;
-} ranked;
-
-static int by_label(const void *left, const void *right) {
-    const ranked *a = left, *b = right;
-    return a->label != b->label ? (a->label > b->label) - (a->label < b->label) : a->place - b->place;
-}
-
-/* Sorts the rows at an evenly spread share of the places among themselves. */
-static void skew_order(gg_arena *arena, const gg_examples *data, double skew, int *order) {
-    int count = (int)lround(skew * data->rows);
-    ranked *chosen = GG_ARENA_NEW(arena, ranked, count);
-    for (int64_t i = 0; i < count; i++) {
-        int row = order[i * data->rows / count];
-        chosen[i] = (ranked){data->labels[row], (int)i, row};
-    }
-    qsort(chosen, (size_t)count, sizeof *chosen, by_label);
-    for (int64_t i = 0; i < count; i++)
-        order[i * data->rows / count] = chosen[i].row;
-}
-
-static const int *dealing_order(gg_setup *setup, gg_arena *arena, const gg_data_settings *settings,
-                                const gg_examples *data) {
-    int *order = GG_ARENA_NEW(arena, int, data->rows);
-    gg_random random = stream(setup, DRAW_ORDER, 0);
-    for (int r = 0; r < data->rows; r++) {
-        int other = settings->split == IN_ORDER ? r : gg_random_below(&random, r + 1);
-        order[r] = order[other];
-        order[other] = r;
-    }
-    if (settings->split == SKEWED)
-        skew_order(arena, data, settings->skew, order);
-    else
-        gg_setup_unused(setup, "skew");
-    return order;
 }
 
 typedef struct source_request {
@@ -166,7 +133,7 @@ bool gg_dataset_build(gg_setup *setup, const gg_data_settings *settings, bool cl
         gg_setup_unused(setup, *key);
     g_autoptr(gg_arena) scratch = gg_arena_new();
     const gg_examples *source = source_of(setup, scratch, settings, classes);
-    if (!source)
+    if (!source || (settings->file.path && !gg_setup_affords(setup, bytes_of_a_run(source->rows, source->features))))
         return false;
     if (agents > source->rows)
         gg_setup_note(setup, "there are more agents than rows of data, so each has one row and some have the same");
@@ -177,7 +144,10 @@ bool gg_dataset_build(gg_setup *setup, const gg_data_settings *settings, bool cl
         return gg_setup_reject(setup, "path", "the file has no feature that varies");
     *data = (gg_dataset){agents, source->rows, d, NULL, GG_NEW(setup, double, source->rows), NULL};
     data->by_row = GG_NEW(setup, double, (size_t)source->rows *(size_t)d);
-    const int *order = dealing_order(setup, scratch, settings, source);
+    int *order = GG_ARENA_NEW(scratch, int, source->rows);
+    gg_deal_equally(setup, (gg_split)settings->split, settings->skew, source->rows, source->labels, order);
+    if (settings->split != GG_SPLIT_SKEWED)
+        gg_setup_unused(setup, "skew");
     for (int r = 0; r < data->rows; r++) {
         data->by_row[r * d + d - 1] = 1; /* the intercept, unless a feature takes its place */
         const double *row = source->by_row + order[r] * source->features;

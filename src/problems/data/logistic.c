@@ -1,15 +1,10 @@
 /* Logistic regression: the loss is log(1 + exp(-label prediction)), for labels -1 and 1. */
 #include <cblas.h>
-#include <math.h>
 
 #include "gossipgrid/vector.h"
+#include "math/exp.h"
 #include "math/simd.h"
 #include "problems/data/linear.h"
-
-/* glibc has vector forms of these two, but declares them only under -ffast-math. */
-#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)
-__attribute__((simd("notinbranch"))) double exp(double), log(double);
-#endif
 
 static const gg_key keys[] = {
     GG_DATA_KEYS,
@@ -18,6 +13,11 @@ static const gg_key keys[] = {
     {0}};
 
 enum { GROUP = 32, SPAN = 256 }; /* the points and the rows that are measured together */
+
+/* An exact gap reads every row, so the agents' gaps together cost agents x rows. Beyond one GROUP of agents and this
+ * many readings, each agent's is estimated on a part of the rows, and all agents together read each row a few times. */
+static const double MOST_EXACT_READINGS = 1e5;
+enum { READINGS_PER_ROW = 4, FEWEST_SAMPLED_ROWS = 64 };
 
 /* Per row, at the optimum: the probability of its less likely class, and 1 or -1 for which class that is. */
 typedef struct odds {
@@ -49,6 +49,11 @@ static const gg_loss logistic = {
     .no_optimum = "a plane separates the classes or the features are linearly dependent",
 };
 
+/* The number of parts into which estimates divide the rows. */
+static int sampled_parts(const gg_linear *model) {
+    return MAX(1, MIN(model->data.agents / READINGS_PER_ROW, model->data.rows / FEWEST_SAMPLED_ROWS));
+}
+
 static bool setup(gg_setup *setup, void *settings, gg_problem *problem) {
     if (!gg_linear_setup(setup, settings, &logistic, problem))
         return false;
@@ -58,6 +63,9 @@ static bool setup(gg_setup *setup, void *settings, gg_problem *problem) {
     at_optimum->side = GG_NEW(setup, double, model->data.rows);
     at_optimum->offsets = GG_NEW(setup, double, GROUP * model->d);
     at_optimum->moves = GG_NEW(setup, double, GROUP *SPAN);
+    if (problem->agents > GROUP && (double)problem->agents * model->data.rows > MOST_EXACT_READINGS &&
+        sampled_parts(model) > 1)
+        problem->gap_flops = 2.0 * model->data.rows * model->d;
     return true;
 }
 
@@ -106,26 +114,30 @@ GG_VECTORISED static void excesses_far(int count, const double *restrict p, cons
     }
 }
 
-/* The tangents sum to zero at the optimum, so a gap is the sum of the excesses, each of which is positive. One pass
- * over the data serves up to GROUP points. */
-static void measure_group(const gg_linear *model, int count, const double *const *points, double *gaps) {
+/* The tangents sum to zero at the optimum, so a gap is the sum of the excesses, each of which is positive. They are
+ * taken on one of `parts` runs of the rows. One pass over those serves up to GROUP points. */
+static void measure_group(const gg_linear *model, int part, int parts, int count, const double *const *points,
+                          double *gaps) {
     odds *at_optimum = model->own;
     if (at_optimum->optima != model->optima)
         take_odds(model, at_optimum);
-    int d = model->d, rows = model->data.rows;
+    const int d = model->d, rows = model->data.rows, end = (int)((part + 1L) * rows / parts);
     for (int i = 0; i < count; i++) {
         gg_vector_copy(d, gg_linear_offset(model, points[i]), at_optimum->offsets + i * d);
         gaps[i] = model->regularization / 2 * gg_vector_dot(d, model->difference, model->difference);
     }
-    for (int first = 0; first < rows; first += SPAN) {
-        int span = MIN(SPAN, rows - first);
-        cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, count, span, d, 1, at_optimum->offsets, d,
-                    model->by_column + first, rows, 0, at_optimum->moves, SPAN);
+    for (int first = (int)((int64_t)part * rows / parts); first < end; first += SPAN) {
+        const int span = MIN(SPAN, end - first);
+        if (count == 1)
+            gg_linear_predict(model, (gg_share){first, span}, at_optimum->offsets, at_optimum->moves);
+        else
+            cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, count, span, d, 1, at_optimum->offsets, d,
+                        model->by_column + first, rows, 0, at_optimum->moves, SPAN);
         for (int i = 0; i < count; i++) {
             double *moves = at_optimum->moves + i * SPAN;
             (is_near(span, moves) ? excesses_near : excesses_far)(span, at_optimum->unlikely + first,
                                                                   at_optimum->side + first, moves);
-            gaps[i] += cblas_ddot(span, model->row_weights + first, 1, moves, 1);
+            gaps[i] += parts * cblas_ddot(span, model->row_weights + first, 1, moves, 1);
         }
     }
 }
@@ -133,14 +145,21 @@ static void measure_group(const gg_linear *model, int count, const double *const
 static double gap(void *data, int agent, const double *x) {
     (void)agent;
     double own;
-    measure_group(data, 1, &x, &own);
+    measure_group(data, 0, 1, 1, &x, &own);
+    return own;
+}
+
+static double estimate_gap(void *data, int agent, const double *x) {
+    const int parts = sampled_parts(data);
+    double own;
+    measure_group(data, agent % parts, parts, 1, &x, &own);
     return own;
 }
 
 static void gaps(void *data, const double *const *points, double *gaps) {
     const gg_linear *model = data;
     for (int first = 0; first < model->data.agents; first += GROUP)
-        measure_group(model, MIN(GROUP, model->data.agents - first), points + first, gaps + first);
+        measure_group(model, 0, 1, MIN(GROUP, model->data.agents - first), points + first, gaps + first);
 }
 
 const gg_problem_kind gg_problem_logistic = {
@@ -154,5 +173,6 @@ const gg_problem_kind gg_problem_logistic = {
     .optimum = gg_linear_optimum,
     .gap = gap,
     .gaps = gaps,
+    .estimate_gap = estimate_gap,
     .describe = gg_linear_describe,
 };

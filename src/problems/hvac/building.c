@@ -6,7 +6,6 @@
 
 #include "gossipgrid/random.h"
 
-enum { EXACT_ROOMS = 256 };
 static const double MOST_ROOM_STEPS = 1e9; /* for one long-run cost */
 
 /* With `loaded` 0 and `outdoor` 0 this is the linear part of the step. */
@@ -76,8 +75,8 @@ static double settle(walk *w, double outdoor, double loaded, double *total) {
  * signs in all rooms at once have that sum as their mean, whose error falls as the rooms grow in number. */
 static double noise_response(walk *w) {
     const int rooms = w->building->rooms;
-    const bool exact = rooms <= EXACT_ROOMS;
-    const int probes = exact ? rooms : MAX(1, EXACT_ROOMS * EXACT_ROOMS / rooms);
+    const bool exact = rooms <= GG_EXACT_ROOMS;
+    const int probes = exact ? rooms : MAX(1, GG_EXACT_ROOMS * GG_EXACT_ROOMS / rooms);
     gg_random signs = gg_random_at(0, GG_RANDOM_PROBLEM, 0, 0, 0);
     double sum = 0;
     for (int probe = 0; probe < probes && isfinite(sum); probe++) {

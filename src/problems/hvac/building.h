@@ -1,7 +1,8 @@
 /* The true building, whose rooms are not exchangeable. Temperatures count from the target:
  *
- *     x_i' = x_i + rate [ outdoor_conductance (outdoor - x_i) + wall_conductance sum_j (x_j - x_i) + u_i + load_i ] +
- * w_i cost = sum_i x_i^2 + input_cost u_i^2
+ *     x_i' = x_i + rate [ outdoor_conductance (outdoor - x_i) + wall_conductance sum_j (x_j - x_i) + u_i + load_i ]
+ *            + w_i
+ *     cost = sum_i x_i^2 + input_cost u_i^2
  *
  * Room i plays its own policy (M, N) on the state (x_i, outdoor, load_i). */
 #ifndef GG_PROBLEMS_BUILDING_H
@@ -10,6 +11,8 @@
 #include "gossipgrid/types.h"
 
 enum { GG_ROOM_TEMPERATURE, GG_ROOM_OUTDOOR, GG_ROOM_LOAD, GG_ROOM_STATES, GG_ROOM_POLICY = 2 * GG_ROOM_STATES };
+
+enum { GG_EXACT_ROOMS = 256 }; /* the most rooms whose long-run cost is exact */
 
 typedef struct gg_building {
     int rooms, wall_count;
@@ -28,8 +31,8 @@ double gg_building_step(const gg_building *building, const double *policies, dou
                         double *next);
 
 /* The long-run mean cost per step, averaged over fixed outdoor temperatures of this mean and variance. It is infinite
- * where the policies are unstable, and NaN where the building takes too long to settle. Above 256 rooms the part due to
- * w is sampled. */
+ * where the policies are unstable, and NaN where the building takes too long to settle. Above GG_EXACT_ROOMS the part
+ * due to w is sampled. */
 double gg_building_cost(const gg_building *building, const double *policies, double outdoor_mean,
                         double outdoor_variance);
 

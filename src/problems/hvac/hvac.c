@@ -15,6 +15,10 @@
 enum { MOST_STAGES = 16, DEFAULT_ROOMS = 4 };
 static const double MOST_TRIAL_STEPS = 1e8, MOST_TRIAL_ROOM_STEPS = 1e10;
 
+/* The uncontrolled building is so costly that one round removes 99% of its gap. This share of that gap is about 2% of
+ * the optimal cost. */
+static const double SAMPLED_TARGET = 3e-4;
+
 typedef struct {
     gg_gradient_settings gradients;
     int64_t rooms;
@@ -180,6 +184,11 @@ static bool read_outdoor(gg_setup *setup, const settings *given, hvac *self) {
         self->outdoor_variance /= 3; /* uniform between the two */
     if (self->outdoor_mean == 0 && self->outdoor_variance == 0)
         gg_setup_note(setup, "problem.outdoor equals the target, so the rooms learn nothing about the weather");
+    double load_variance;
+    mean_of(self->building.loads, self->building.rooms, &load_variance);
+    if (self->outdoor_mean != 0 && self->outdoor_variance == 0 && self->building.mean_load != 0 && load_variance == 0)
+        gg_setup_note(setup, "with one outdoor temperature and equal loads, training cannot tell the two apart, so "
+                             "weather_cost depends on the path that learning took; give problem.outdoor a range");
     return true;
 }
 
@@ -323,6 +332,7 @@ static bool setup_problem(gg_setup *setup, void *pointer, gg_problem *problem) {
         return false;
     self->trial.seed = problem->noise_seed;
     problem->names = names;
+    problem->relative_target = SAMPLED_TARGET;
     return true;
 }
 
@@ -357,8 +367,11 @@ static void report(void *data, const double *const *points, gg_output *output) {
     keep_stage(self, points);
     const double *policies = self->stages[self->stage_count - 1].policies;
     describe(data, output);
-    gg_output_number(output, "building_cost",
-                     gg_building_cost(&self->building, policies, self->outdoor_mean, self->outdoor_variance));
+    const double cost = gg_building_cost(&self->building, policies, self->outdoor_mean, self->outdoor_variance);
+    gg_output_number(output, "building_cost", cost);
+    if (self->building.rooms > GG_EXACT_ROOMS && self->building.noise_variance > 0)
+        gg_output_flag(output, "building_cost_is_estimate", true);
+    gg_output_flag(output, "building_unstable", isinf(cost));
     gg_output_number(output, "weather_cost", gg_trial_run(&self->trial, self->stages, self->stage_count, output));
 }
 

@@ -1,35 +1,14 @@
-/* For *.simd.c files: a register of single-precision numbers, one for each path. */
+/* For *.simd.c files: rollouts, with one path in each lane of a register. */
 #ifndef GG_PROBLEMS_LANES_H
 #define GG_PROBLEMS_LANES_H
 
-#ifdef __x86_64__
-#include <immintrin.h>
-#endif
-
+#include "math/lanes.h"
 #include "problems/lqr/rollout.h"
-
-enum { WIDTH = 2 * GG_LANES };
-typedef float lanes __attribute__((vector_size(WIDTH * sizeof(float)), may_alias));
-typedef int32_t lane_ints __attribute__((vector_size(WIDTH * sizeof(float)), may_alias));
-typedef uint32_t lane_bits __attribute__((vector_size(WIDTH * sizeof(float)), may_alias));
-
-#define UNROLLED _Pragma("GCC unroll 8")
 
 /* Zeroes all but the first `count` lanes. */
 GG_INLINE lanes first_lanes(lanes v, int count) {
     static const _Alignas(64) int32_t numbers[GG_STREAMS] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     return (lanes)((lane_ints)v & (*(const lane_ints *)numbers < count));
-}
-
-GG_INLINE double lane_sum(lanes v) {
-    typedef float quarter __attribute__((vector_size(4 * sizeof(float))));
-    const union {
-        lanes whole;
-        quarter parts[WIDTH / 4];
-    } split = {v};
-    quarter sum = split.parts[0];
-    UNROLLED for (int k = 1; k < WIDTH / 4; k++) sum += split.parts[k];
-    return (sum[0] + sum[2]) + (sum[1] + sum[3]);
 }
 
 /* The next `count` numbers of the paths from `path` on. Room for one more is needed. */
@@ -61,25 +40,6 @@ GG_INLINE lanes bilinear(const lanes *a, const gg_operator *matrix, const lanes 
     for (int i = 0; i < matrix->rows; i++)
         sum += a[i] * scratch[i];
     return sum;
-}
-
-/* Decaying states and discounts reach the subnormal numbers, on which many processors are a hundred times slower. */
-GG_INLINE unsigned flush_subnormals(void) {
-#ifdef __x86_64__
-    const unsigned mode = _mm_getcsr();
-    _mm_setcsr(mode | _MM_FLUSH_ZERO_ON);
-    return mode;
-#else
-    return 0;
-#endif
-}
-
-GG_INLINE void restore_subnormals(unsigned mode) {
-#ifdef __x86_64__
-    _mm_setcsr(mode);
-#else
-    (void)mode;
-#endif
 }
 
 #endif

@@ -34,7 +34,7 @@ static const char *keys_for(const char *problem) {
         {"consensus", "values: [9, 11, 10, 12]"},
         {"logistic", "dimension: 2"},
         {"td0", "discount: 0.5"},
-        {"softmax", "rows: 100, dimension: 2, classes: 3, regularization: 0.1"},
+        {"softmax", "rows: 200, dimension: 2, classes: 3, clusters: 1, noise: 0.3, regularization: 0.1"},
         {"mlp", "rows: 400, dimension: 4, classes: 3, clusters: 1, noise: 0.3, hidden: 8, batch: 8"}};
     for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
         if (strcmp(keys[i][0], problem) == 0)

@@ -242,6 +242,7 @@ TEST(bad_files_are_refused_with_their_place) {
         {"*Vertices 2\n1 \"a\"\n2 \"b\"\n*Edges\n1 2\n", "Pajek"},
         {"one,other\na,b\nb,c\n", "net:1: \"one\" and \"other\" may be the ends of an edge"},
         {"one,other,kind\na,b,x\nb,c,y\n", "set topology.header"},
+        {"\"a\n(b) (b) (b) (b) (b) (b) (b) (b) (b)\"\n", "net:"},
         {"u v\nv w\nw u\n", "set topology.header"},
         {",a,b,x\na,0,1,2\nb,1,0,3\nc,2,3,0\n", "the row \"c\" has no column of that name"},
         {",a,b,c\na,0,1,2\nb,1,0,3\n", "the column \"c\" has no row of that name"},

@@ -223,3 +223,19 @@ TEST(an_unknown_key_lists_the_keys_of_the_chosen_kind) {
     CHECK_CONTAINS(REFUSAL_OF("topology: {path: x, zzzzzz: 1}"), "format, directed, component");
     CHECK(!strstr(REFUSAL_OF("network: {zzzzzz: 1}"), "uplink"));
 }
+
+/* One step of size 1 from 0 puts each agent at its own value. */
+TEST(rows_for_agents_follow_the_names_of_the_nodes) {
+    scratch_file("net", "Oslo Rome\nRome Bern\n");
+    scratch_file("v.csv", "city,value\nBern,3\nOslo,1\nRome,2\n");
+    const char *text = "{topology: {path: net}, problem: {kind: consensus, values: v.csv}, algorithm: {kind: dgd, "
+                       "step: 1}, stop: {rounds: 1}}";
+    const double *by_name = csv_matrix(run_file(RUN_OF(text), "policies.csv")).values;
+    CHECK(by_name[1] == 1 && by_name[3] == 2 && by_name[5] == 3);
+    const test_run in_order = RUN_OF(text, "problem.values={path: v.csv, match: position}");
+    CHECK(csv_matrix(run_file(in_order, "policies.csv")).values[1] == 3);
+    scratch_file("v.csv", "Bern,Oslo,Rome\n3,1,2\n");
+    CHECK(csv_matrix(run_file(RUN_OF(text), "policies.csv")).values[1] == 1);
+    scratch_file("v.csv", "city,value\nBonn,3\nOslo,1\nRome,2\n");
+    CHECK_CONTAINS(REFUSAL_OF(text), "the topology node \"Bern\" has no row of that name");
+}

@@ -248,9 +248,11 @@ static int is_never_space(unsigned char byte G_GNUC_UNUSED) {
 
 bool gg_records_parse(gg_arena *arena, const char *path, const char *text, size_t length, gg_dialect dialect,
                       gg_records *records, gg_error *error) {
+    /* Amid stray quotation marks, the parser may keep those that are put around brackets. */
+    const size_t most_bytes = (dialect.brackets ? 3 : 1) * length + 2;
     splitter split = {
         .dialect = dialect,
-        .text = gg_arena_keep(arena, g_malloc(length + 2), g_free),
+        .text = gg_arena_keep(arena, g_malloc(most_bytes), g_free),
         .starts = gg_arena_keep(arena, g_array_new(FALSE, FALSE, sizeof(uint32_t)), (GDestroyNotify)g_array_unref),
         .records = gg_arena_keep(arena, g_array_new(FALSE, FALSE, sizeof(gg_record)), (GDestroyNotify)g_array_unref),
     };

@@ -32,7 +32,7 @@ typedef struct gg_records {
     int comment_line;
 } gg_records;
 
-/* Splits a text that is shorter than 4 GB, and has no NUL if the dialect is lenient. The records live as long as the
+/* Splits a text that is shorter than 1 GB, and has no NUL if the dialect is lenient. The records live as long as the
  * arena. `path` names the text in messages. A quotation that never ends is bad input, which leaves the records before
  * it. */
 bool gg_records_parse(gg_arena *arena, const char *path, const char *text, size_t length, gg_dialect dialect,

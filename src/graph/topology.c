@@ -89,6 +89,15 @@ void gg_topology_star(gg_arena *arena, int agents, gg_topology *topology) {
     gg_topology_assemble(arena, agents + 1, false, pairs, topology, NULL);
 }
 
+void gg_topology_complete(gg_arena *arena, int nodes, gg_topology *topology) {
+    g_autoptr(GArray) pairs = gg_pairs_new();
+    for (int i = 0; i < nodes; i++)
+        for (int j = i + 1; j < nodes; j++)
+            gg_pairs_add(pairs, i, j);
+    *topology = (gg_topology){.kind = "complete", .longest_gap = 1};
+    gg_topology_assemble(arena, nodes, false, pairs, topology, NULL);
+}
+
 bool gg_draft_fits(gg_draft *draft, double edges) {
     /* Only asking: the run is charged once its graph stands. */
     if (edges <= GG_MAX_EDGES && !(gg_setup_affords(draft->setup, GG_BYTES_PER_EDGE * edges) &&

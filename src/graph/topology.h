@@ -51,6 +51,9 @@ bool gg_topology_build(gg_setup *setup, int default_agents, gg_topology *topolog
  * agents' `topology`, of which only their access links remain. */
 void gg_topology_star(gg_arena *arena, int agents, gg_topology *topology);
 
+/* Joins every pair of nodes. */
+void gg_topology_complete(gg_arena *arena, int nodes, gg_topology *topology);
+
 /* The arc from -> to, or -1. */
 int gg_graph_arc(const gg_graph *graph, int from, int to);
 

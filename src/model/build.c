@@ -63,11 +63,12 @@ static bool build_topology(gg_model *model, gg_setup *setup, const void *problem
     if (!gg_topology_build(setup, implied ? implied : DEFAULT_AGENTS, &model->topology))
         return false;
     model->agents = model->topology.graph.nodes;
+    model->agents_topology = model->topology;
     if (!gg_setup_affords(setup, GG_BYTES_PER_AGENT * model->agents + GG_BYTES_PER_EDGE * model->topology.edges))
         return false;
     if (model->algorithm->traits & GG_SERVER) {
         gg_topology_star(model->arena, model->agents, &model->topology);
-        gg_setup_note(setup, "%s joins every agent to a server, and takes only the number of agents from the topology",
+        gg_setup_note(setup, "%s joins every agent to a server, in place of the topology's edges",
                       model->algorithm->name);
     }
     return true;
@@ -158,8 +159,10 @@ static bool read_task(gg_model *model, sections *in) {
 static bool place_and_route(gg_model *model, gg_setup *setup) {
     gg_network *network = &model->network;
     const gg_network_request request = {.topology = &model->topology,
+                                        .agents_topology = &model->agents_topology,
                                         .has_server = model->topology.graph.nodes > model->agents,
-                                        .is_attached = model->options.engine.use == GG_ENGINE_CALLERS};
+                                        .is_attached = model->options.engine.use == GG_ENGINE_CALLERS,
+                                        .parameters = model->problem.size};
     return gg_network_read(setup, request, network) &&
            (!gg_network_needs_simgrid(network) ||
             gg_simgrid_survey(network, model->options.engine, model->arena, &model->error));

@@ -100,6 +100,7 @@ typedef struct gg_model {
 
     int agents; /* a server is one more node */
     gg_topology topology;
+    gg_topology agents_topology; /* as the scenario gave it; with a server, `topology` is a star in its place */
     gg_problem problem;
     gg_optimum optimum; /* of all agents */
 

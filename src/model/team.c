@@ -118,8 +118,15 @@ bool gg_team_study_problem(gg_model *model, gg_setup *problem) {
 
 static double bytes_on_the_wire(const gg_model *model) {
     const int numbers = model->layout.message, size = model->problem.size, vectors = numbers / size;
-    return model->compression.active ? vectors * model->compression.vector_bytes + 8.0 * (numbers % size)
-                                     : 8.0 * numbers;
+    const double compressed_bytes = model->compression.active ? model->compression.vector_bytes : 8.0 * size;
+    return vectors * compressed_bytes * (model->network.vector_bytes / (8.0 * size)) + 8.0 * (numbers % size);
+}
+
+static void note_fixed_size(const gg_model *model, gg_setup *setup) {
+    if (!isnan(model->network.given_bytes) &&
+        (model->compression.active || model->layout.message >= 2 * model->problem.size))
+        gg_setup_note(setup, "network.message_size fixes the size of every message, so compression saves nothing and "
+                             "a second vector costs nothing; network.model_size counts both");
 }
 
 static void note_limits_of_theory(const gg_model *model, gg_setup *setup) {
@@ -201,5 +208,6 @@ bool gg_team_set_up(gg_model *model, gg_setup *setup) {
             return false;
     }
     note_limits_of_theory(model, setup);
+    note_fixed_size(model, setup);
     return afford_state(model, setup) && find_limit(model, setup);
 }

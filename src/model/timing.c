@@ -3,6 +3,7 @@
 
 #include "base/units.h"
 #include "model/stages.h"
+#include "network/simgrid_options.h"
 
 typedef struct {
     double time, jitter;
@@ -187,8 +188,11 @@ bool gg_timing_check(const gg_model *model, gg_setup *compute, gg_setup *schedul
         return gg_setup_reject(
             compute, NULL, "a round would take %s; check compute.time, the latency, the bandwidth and the message size",
             gg_quantity_text(timing->slowest_round_s, GG_KEY_TIME).text);
-    if (model->network.uses_flows && !model->network.platform && timing->slowest_round_s < 1e-7)
-        return gg_setup_reject(compute, NULL, "a round would take under 100ns, and SimGrid's flows resolve only 1ns");
+    const double resolution_s = gg_simgrid_resolution_s(&model->network);
+    if (model->network.uses_flows && timing->slowest_round_s < 100 * resolution_s)
+        return gg_setup_reject(compute, NULL, "a round would take under %s, and SimGrid's flows resolve only %s",
+                               gg_quantity_text(100 * resolution_s, GG_KEY_TIME).text,
+                               gg_quantity_text(resolution_s, GG_KEY_TIME).text);
     if (timing->kind != GG_ASYNC && isinf(timing->timeout_s) && isfinite(timing->given_dead_after_s) &&
         gg_model_has_outages(model))
         return gg_setup_reject(schedule, "dead_after",

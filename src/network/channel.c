@@ -57,10 +57,12 @@ static bool check_bursts(gg_setup *setup, const gg_channel *channel, double loss
                                          gg_quantity_text(enter * channel->burst_length, GG_KEY_REAL).text);
 }
 
-static bool read_loss(gg_setup *setup, const gg_topology *topology, gg_channel *channel) {
-    static const gg_key key = {.name = "loss", .type = GG_KEY_REAL, .fallback = "0", .max = 1};
-    channel->loss = gg_spread_over_arcs(setup, gg_setup_given(setup, "loss"), &key, topology,
-                                        (gg_file_values){topology->loss, topology->faults.loss});
+static bool read_loss(gg_setup *setup, const gg_topology *topology, const double *route_loss, gg_channel *channel) {
+    const gg_key key = gg_loss_key();
+    if (route_loss)
+        gg_setup_resolve(setup, "loss", "file");
+    channel->loss =
+        route_loss ?: gg_spread_over_arcs(setup, gg_setup_given(setup, "loss"), &key, topology, gg_file_loss(topology));
     if (!channel->loss)
         return false;
     const bool is_bursty = isfinite(channel->burst_length);
@@ -96,7 +98,7 @@ static bool check_resending(gg_setup *setup, const gg_topology *topology, const 
                            "along a directed edge");
 }
 
-bool gg_channel_read(gg_setup *setup, const gg_topology *topology, gg_channel *channel) {
+bool gg_channel_read(gg_setup *setup, const gg_topology *topology, const double *route_loss, gg_channel *channel) {
     static const gg_key delay_key = {.name = "delay", .type = GG_KEY_TIME};
     settings given = {0};
     if (!gg_setup_bind(setup, gg_channel_keys, &given))
@@ -107,6 +109,6 @@ bool gg_channel_read(gg_setup *setup, const gg_topology *topology, gg_channel *c
                             .resends = given.on_loss == RESEND,
                             .resend_after_s = given.resend_after,
                             .ack_bytes = ceil(given.ack_size)};
-    return read_loss(setup, topology, channel) && check_resending(setup, topology, channel) &&
+    return read_loss(setup, topology, route_loss, channel) && check_resending(setup, topology, channel) &&
            gg_distribution_read(setup, given.delay, &delay_key, &channel->delay);
 }

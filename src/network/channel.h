@@ -21,8 +21,14 @@ typedef struct gg_channel {
 
 extern const gg_key gg_channel_keys[];
 
-/* Binds gg_channel_keys in the network's section. */
-bool gg_channel_read(gg_setup *setup, const gg_topology *topology, gg_channel *channel);
+/* Binds gg_channel_keys in the network's section. `route_loss` is per arc, from the physical links of a file, or NULL.
+ */
+bool gg_channel_read(gg_setup *setup, const gg_topology *topology, const double *route_loss, gg_channel *channel);
+
+/* Describes one value of `loss`. */
+static inline gg_key gg_loss_key(void) {
+    return (gg_key){.name = "loss", .type = GG_KEY_REAL, .fallback = "0", .max = 1};
+}
 
 /* The share of messages that are sent within bursts, and the chances per message of entering and leaving a burst. */
 typedef struct gg_burst_chain {

@@ -44,6 +44,36 @@ void gg_export_close_zone(GString *text) {
     g_string_append(text, "  </zone>\n</platform>\n");
 }
 
+static void write_route(const gg_network *network, int from, int to, int *links, GString *text) {
+    const int count = gg_network_route(network, from, to, links);
+    if (count == 0)
+        return;
+    GG_XML_APPEND(text, "    <route src=\"%s\" dst=\"%s\" symmetrical=\"NO\">", network->hosts[from].name,
+                  network->hosts[to].name);
+    for (int k = 0; k < count; k++) {
+        g_autofree char *link = gg_network_link_name(network, links[k]);
+        GG_XML_APPEND(text, "<link_ctn id=\"%s\"/>", link);
+    }
+    g_string_append(text, "</route>\n");
+}
+
+/* Full routing takes memory for every pair of hosts. Dijkstra's needs only a route per arc, but takes the fewest links,
+ * which is sure to be the direct route only where each route is one link. */
+bool gg_export_routes(const gg_network *network, GString *text, gg_output *output, gg_error *error) {
+    (void)output, (void)error;
+    const gg_graph *graph = &network->topology->graph;
+    g_autofree int *links = g_new(int, (size_t)network->longest_route);
+    gg_export_open_zone(network, network->is_dedicated && graph->nodes > 2000 ? "DijkstraCache" : "Full", text);
+    for (int arc = 0; arc < graph->arcs; arc++) {
+        const int from = graph->in_from[arc], to = network->receiver[arc];
+        write_route(network, from, to, links, text);
+        if (network->flow_model.has_cross_traffic && gg_graph_arc(graph, to, from) < 0)
+            write_route(network, to, from, links, text);
+    }
+    gg_export_close_zone(text);
+    return true;
+}
+
 static char *name_of_copy(guint profile) {
     return g_strdup_printf("profile-%u.txt", profile);
 }

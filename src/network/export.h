@@ -9,6 +9,9 @@
 void gg_export_open_zone(const gg_network *network, const char *routing, GString *text);
 void gg_export_close_zone(GString *text);
 
+/* The whole file of a network that we generate, with the route of each arc. */
+bool gg_export_routes(const gg_network *network, GString *text, gg_output *output, gg_error *error);
+
 /* Writes the user's own platform with our settings added. Its profiles go beside it, under names of ours. */
 bool gg_export_platform_copy(const gg_network *network, GString *text, gg_output *output, gg_error *error);
 

@@ -23,14 +23,36 @@ extern const gg_network_kind gg_network_links, gg_network_access, gg_network_pla
 
 /* The keys of `links` and `access`. They share the struct since links around a server are built as access. */
 typedef struct gg_link_settings {
-    const gg_node *latency, *bandwidth, *uplink, *downlink;
+    const gg_node *latency, *bandwidth, *uplink, *downlink, *server;
     double server_bandwidth;
 } gg_link_settings;
+
+#define GG_SERVER_KEY                           \
+    GG_KEY(                                     \
+        gg_link_settings, server, NODE, "auto", \
+        "The site of a server, where a map, a file or a matrix gives sites; auto is the one with the fastest round.")
 
 #define GG_SERVER_BANDWIDTH_KEY                                                                            \
     GG_KEY(gg_link_settings, server_bandwidth, BANDWIDTH, "auto",                                          \
            "A server's uplink and its downlink, which all its messages share; auto is the agents' best."), \
         .flags = GG_ABOVE_MIN | GG_OR_AUTO
+
+/* Where nodes have access links, those are the network's first links. */
+static inline int gg_uplink_of(int node) {
+    return 2 * node;
+}
+
+static inline int gg_downlink_of(int node) {
+    return 2 * node + 1;
+}
+
+char *gg_access_link_name(int link);
+
+/* The `transmit_s` of a kind whose arcs share the links of their routes. */
+double gg_shared_transmit_s(const gg_network *network, int arc);
+
+/* Notes the latencies and bandwidths of a topology file that a network with its own links has no use for. */
+void gg_network_note_unused_file(gg_setup *setup, const gg_network *network);
 
 /* These describe one value of a key that may differ between edges or agents. */
 static inline gg_key gg_latency_key(void) {

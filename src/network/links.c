@@ -7,6 +7,7 @@ static const gg_key link_keys[] = {
             "A time, one way; may differ per edge. A topology file's is the default.")},
     {GG_KEY(gg_link_settings, bandwidth, NODE, "10Mbps",
             "A rate in bps or Bps, each way; may differ per edge. A topology file's is the default.")},
+    {GG_SERVER_KEY},
     {GG_SERVER_BANDWIDTH_KEY},
     {0}};
 
@@ -18,13 +19,14 @@ static bool read_links(gg_setup *setup, const gg_key *keys, gg_network *network)
         return false;
     gg_links *links = &network->links;
     network->is_dedicated = true;
+    network->longest_route = 1;
     links->count = topology->graph.arcs;
-    links->latency_s = gg_spread_over_arcs(setup, gg_setup_given(setup, "latency"), &latency, topology,
-                                           (gg_file_values){topology->latency_s, topology->faults.latency});
+    links->latency_s =
+        gg_spread_over_arcs(setup, gg_setup_given(setup, "latency"), &latency, topology, gg_file_latency(topology));
     if (!links->latency_s)
         return false;
     links->bandwidth = gg_spread_over_arcs(setup, gg_setup_given(setup, "bandwidth"), &bandwidth, topology,
-                                           (gg_file_values){topology->bandwidth, topology->faults.bandwidth});
+                                           gg_file_bandwidth(topology));
     if (topology->uplink || topology->downlink)
         gg_setup_note(
             setup, "the topology file gives its nodes bandwidths of their own, which only network.kind: access uses");
@@ -45,21 +47,6 @@ static char *link_name(const gg_network *network, int link) {
     return g_strdup_printf("link-%d-%d", network->topology->graph.in_from[link], network->receiver[link]);
 }
 
-/* Full routing takes memory for every pair of hosts. Dijkstra's needs only a route per arc, and finds the direct one.
- */
-static bool export_platform(const gg_network *network, GString *text, gg_output *output, gg_error *error) {
-    (void)output, (void)error;
-    const gg_graph *graph = &network->topology->graph;
-    gg_export_open_zone(network, graph->nodes > 2000 ? "DijkstraCache" : "Full", text);
-    for (int arc = 0; arc < graph->arcs; arc++) {
-        g_autofree char *link = link_name(network, arc);
-        GG_XML_APPEND(text, "    <route src=\"%s\" dst=\"%s\" symmetrical=\"NO\"><link_ctn id=\"%s\"/></route>\n",
-                      network->hosts[graph->in_from[arc]].name, network->hosts[network->receiver[arc]].name, link);
-    }
-    gg_export_close_zone(text);
-    return true;
-}
-
 const gg_network_kind gg_network_links = {.name = "links",
                                           .summary = "A dedicated link each way on every edge",
                                           .keys = link_keys,
@@ -67,4 +54,4 @@ const gg_network_kind gg_network_links = {.name = "links",
                                           .route = route,
                                           .transmit_s = transmit_s,
                                           .link_name = link_name,
-                                          .export_platform = export_platform};
+                                          .export_platform = gg_export_routes};

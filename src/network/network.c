@@ -12,13 +12,18 @@ enum { AUTOMATIC, SHORTCUT, FLOWS };
 
 typedef struct {
     int kind, transport;
-    double message_size;
+    double message_size, model_size;
     const gg_node *simgrid;
 } settings;
 
 static const gg_key shared_keys[] = {
     {GG_KEY(settings, kind, CHOICE, "links", "What carries the messages."), .choices = "links|access|platform"},
-    {GG_KEY(settings, message_size, SIZE, "auto", "On the wire; auto is 8 bytes per number, less with compression."),
+    {GG_KEY(settings, message_size, SIZE, "auto",
+            "Of every message on the wire, whatever it holds; auto follows model_size."),
+     .max = 1e15, .flags = GG_ABOVE_MIN | GG_OR_AUTO},
+    {GG_KEY(settings, model_size, SIZE, "auto",
+            "Of one uncompressed vector on the wire, which vectors per message and compression scale; auto is 8 bytes "
+            "per number."),
      .max = 1e15, .flags = GG_ABOVE_MIN | GG_OR_AUTO},
     {GG_KEY(settings, transport, CHOICE, "auto",
             "flows asks SimGrid for every time; auto works the same times out itself, which shortcut demands of "
@@ -36,8 +41,7 @@ void gg_network_catalog(GArray *entries) {
 
 static bool choose_transport(gg_setup *setup, const settings *given, gg_network *network) {
     const bool is_predictable = gg_network_is_predictable(network);
-    network->uses_flows = given->transport == FLOWS || network->is_attached || gg_simgrid_options_need_flows(network) ||
-                          (network->platform && network->platform->has_wifi);
+    network->uses_flows = given->transport == FLOWS || network->is_attached || gg_simgrid_options_need_flows(network);
     if (network->is_attached && network->simgrid_options)
         return gg_setup_reject(setup, "simgrid", "the settings of your own engine are left alone; remove this key");
     return is_predictable || given->transport != SHORTCUT ||
@@ -70,16 +74,45 @@ static void generate_hosts(gg_setup *setup, gg_network *network) {
 static void generate_routes(gg_setup *setup, gg_network *network) {
     const gg_graph *graph = &network->topology->graph;
     int *start = GG_NEW(setup, int, graph->arcs + 1);
-    int *links = GG_NEW(setup, int, GG_LONGEST_GENERATED_ROUTE * graph->arcs);
+    int *load = network->is_dedicated ? NULL : GG_NEW(setup, int, network->links.count);
     double *latency_s = GG_NEW(setup, double, graph->arcs);
+    size_t room = (size_t)graph->arcs + (size_t)network->longest_route;
+    int *links = g_new(int, room);
     for (int arc = 0; arc < graph->arcs; arc++) {
+        if ((size_t)start[arc] + (size_t)network->longest_route > room)
+            links = g_renew(int, links, room *= 2);
         const int length = gg_network_route(network, graph->in_from[arc], network->receiver[arc], links + start[arc]);
         start[arc + 1] = start[arc] + length;
-        for (int k = start[arc]; k < start[arc + 1]; k++)
+        for (int k = start[arc]; k < start[arc + 1]; k++) {
             latency_s[arc] += network->links.latency_s[links[k]];
+            if (load)
+                load[links[k]]++;
+        }
     }
-    network->routes = (gg_routes){start, links};
+    network->routes = (gg_routes){start, gg_arena_keep(setup->binding->arena, links, g_free)};
+    network->link_load = load;
     network->latency_s = network->route_latency_s = latency_s;
+}
+
+double gg_shared_transmit_s(const gg_network *network, int arc) {
+    double s_per_byte = 0;
+    for (int k = network->routes.start[arc]; k < network->routes.start[arc + 1]; k++) {
+        const int link = network->routes.links[k];
+        s_per_byte = fmax(s_per_byte, network->link_load[link] / network->links.bandwidth[link]);
+    }
+    return network->message_bytes * s_per_byte;
+}
+
+void gg_network_note_unused_file(gg_setup *setup, const gg_network *network) {
+    const gg_topology *file = network->agents_topology;
+    if (file->latency_s || file->bandwidth || file->uplink || file->downlink)
+        gg_setup_note(setup,
+                      "the %s has links of its own, so the topology file's latencies and bandwidths are not used",
+                      network->kind->name);
+    if (file->loss && (network->has_server || network->route_loss) &&
+        gg_spread_takes_file(gg_setup_given(setup, "loss"), gg_file_loss(file)))
+        gg_setup_note(setup, "the topology file's losses are not used on this %s; network.loss sets others",
+                      network->kind->name);
 }
 
 bool gg_network_read(gg_setup *setup, gg_network_request request, gg_network *network) {
@@ -87,6 +120,10 @@ bool gg_network_read(gg_setup *setup, gg_network_request request, gg_network *ne
     settings given = {0};
     if (!gg_setup_bind(setup, shared_keys, &given))
         return false;
+    if (!isnan(given.message_size) && !isnan(given.model_size))
+        return gg_setup_reject(setup, "message_size",
+                               "message_size and model_size both set the size of a message; remove message_size, which "
+                               "ignores what a message holds");
     const gg_network_kind *named = kinds[given.kind];
     if (request.is_attached || (!gg_setup_given(setup, "kind") && gg_setup_given(setup, "platform"))) {
         named = &gg_network_platform;
@@ -95,19 +132,26 @@ bool gg_network_read(gg_setup *setup, gg_network_request request, gg_network *ne
     /* A server's messages share its uplink and downlink, so links around it are built as access. */
     *network = (gg_network){.kind = named == &gg_network_links && request.has_server ? &gg_network_access : named,
                             .topology = request.topology,
+                            .agents_topology = request.agents_topology,
                             .receiver = list_receivers(setup, graph),
                             .has_server = request.has_server,
                             .is_attached = request.is_attached,
                             .simgrid_options = given.simgrid && given.simgrid->count ? given.simgrid : NULL,
                             .flow_model = {.latency_factor = 1, .bandwidth_factor = 1},
                             .given_bytes = given.message_size,
+                            .vector_bytes = isnan(given.model_size) ? 8.0 * request.parameters : given.model_size,
                             .transmit_s = GG_NEW(setup, double, graph->arcs)};
-    if (!gg_simgrid_options_check(setup, given.simgrid) ||
-        !gg_channel_read(setup, request.topology, &network->channel) ||
-        !network->kind->read(setup, named->keys, network) || !choose_transport(setup, &given, network))
+    if (!gg_simgrid_options_check(setup, given.simgrid) || !network->kind->read(setup, named->keys, network) ||
+        !gg_channel_read(setup, request.topology, network->route_loss, &network->channel))
         return false;
-    if (!request.has_server)
+    if (!network->platform && gg_simgrid_options_are_defaults(given.simgrid))
+        network->simgrid_options = NULL;
+    if (!choose_transport(setup, &given, network))
+        return false;
+    if (!request.has_server) {
+        gg_setup_unused(setup, "server");
         gg_setup_unused(setup, "server_bandwidth");
+    }
     if (network->kind->route) {
         generate_hosts(setup, network);
         generate_routes(setup, network);

@@ -3,8 +3,11 @@
 #ifndef GG_NETWORK_NETWORK_H
 #define GG_NETWORK_NETWORK_H
 
+#include <math.h>
+
 #include "base/output.h"
 #include "network/channel.h"
+#include "network/sites.h"
 
 #define GG_REFERENCE_SPEED 1e9 /* flop/s of the host for which compute.time is given */
 
@@ -52,16 +55,16 @@ typedef struct gg_placement {
 typedef struct gg_platform {
     const char *path;     /* NULL for the platform of the caller's engine */
     const char *checksum; /* of the file and its profiles */
-    GHashTable *settings; /* the names in its <config> */
+    GHashTable *settings; /* its <config>: name -> value */
     GPtrArray *profiles;  /* the files that it names, as written */
 
     bool has_failures; /* some host or link has a state profile */
     bool has_speed_profiles, has_bandwidth_profiles;
-    bool has_wifi;
     bool restarts_blank;         /* how an agent comes back after such a failure */
     double longest_absence_s;    /* a host that is off for longer will not come back */
     double least_availability;   /* of any host's speed */
     GHashTable *least_bandwidth; /* link's name -> double *, from its profile */
+    GHashTable *gone_s;          /* host's name -> double *, from its state profile */
 
     const char *deployment_path;
     gg_placement *placements; /* per node; NULL without a deployment */
@@ -70,7 +73,8 @@ typedef struct gg_platform {
 typedef struct gg_network {
     const gg_network_kind *kind;
     const gg_topology *topology;
-    const int *receiver; /* per arc */
+    const gg_topology *agents_topology; /* as the scenario gave it; with a server, `topology` is a star in its place */
+    const int *receiver;                /* per arc */
     bool has_server;
     bool is_attached;  /* it lives in the caller's own engine */
     bool is_dedicated; /* every arc has a link of its own, which sends one message at a time */
@@ -87,10 +91,13 @@ typedef struct gg_network {
     gg_flow_model flow_model;
     const double *route_latency_s; /* per arc: that of its route */
     const double *latency_s;       /* per arc: that of a message, which the flow model may lengthen */
-    const int *link_load;          /* per link of a platform: the number of arcs that use it */
+    const int *link_load;          /* per link that arcs can share: the number of arcs that use it */
+    const double *route_loss;      /* per arc, where physical links lose messages; otherwise NULL */
+    int longest_route;             /* of a network that we generate: no route has more links */
 
     /* Set by gg_network_size_messages. */
-    double given_bytes; /* NaN unless the scenario sets the size */
+    double given_bytes;  /* NaN unless the scenario sets the size */
+    double vector_bytes; /* of one uncompressed vector; known from the start */
     double message_bytes;
     double *transmit_s; /* per arc: for one message, while every arc that shares a link with it sends too */
 } gg_network;
@@ -98,8 +105,9 @@ typedef struct gg_network {
 void gg_network_catalog(GArray *entries);
 
 typedef struct gg_network_request {
-    const gg_topology *topology;
+    const gg_topology *topology, *agents_topology;
     bool has_server, is_attached;
+    int parameters; /* the numbers in one vector */
 } gg_network_request;
 
 /* Reads the section. A network that we generate is then placed and routed too. */
@@ -115,12 +123,16 @@ static inline bool gg_network_is_predictable(const gg_network *network) {
     return network->is_dedicated && !network->simgrid_options;
 }
 
+/* The size of a message of one uncompressed vector, by which nodes are placed before the algorithm is set up. */
+static inline double gg_network_plain_bytes(const gg_network *network) {
+    return isnan(network->given_bytes) ? network->vector_bytes : network->given_bytes;
+}
+
 /* Sets the size of a message, unless the scenario has, and the times that follow from it. */
 void gg_network_size_messages(gg_network *network, double bytes);
 
 /* Of a network that we generate: writes the links from one node to another, joined by an arc or not, and returns their
- * number. */
-enum { GG_LONGEST_GENERATED_ROUTE = 2 };
+ * number. `links` needs room for `longest_route`. */
 int gg_network_route(const gg_network *network, int from, int to, int *links);
 
 /* Free it with g_free. */

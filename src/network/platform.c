@@ -31,6 +31,7 @@ static bool read_platform(gg_setup *setup, const gg_key *keys, gg_network *netwo
                               .longest_absence_s = network->is_attached ? GG_UNKNOWN_ABSENCE_S : 0,
                               .least_availability = 1,
                               .deployment_path = given.deployment};
+    gg_network_note_unused_file(setup, network);
     if (network->is_attached)
         gg_setup_unused(setup, "platform");
     else if (!given.platform)

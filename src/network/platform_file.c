@@ -6,6 +6,8 @@
 #include "base/limits.h"
 #include "base/node.h"
 #include "base/units.h"
+#include "network/profile.h"
+#include "network/simgrid_options.h"
 #include "network/xml.h"
 
 typedef struct {
@@ -66,45 +68,20 @@ static const char *profile_text(const reader *in, const xmlNode *element, const 
     return gg_arena_keep(in->binding->arena, text, g_free);
 }
 
-typedef struct {
-    double least;  /* of its values */
-    double span_s; /* of one pass, with the pause before the next */
-    int bad_line;  /* that is neither "time value", a comment, nor one with a keyword in capitals; 0 for none */
-} profile;
-
-static profile summarise(const char *text) {
-    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
-    profile found = {.least = INFINITY};
-    double pause_s = 0;
-    for (int i = 0; lines[i] && !found.bad_line; i++) {
-        char *line = g_strstrip(lines[i]), *after_time, *after_value;
-        const double time_s = g_ascii_strtod(line, &after_time), value = g_ascii_strtod(after_time, &after_value);
-        if (after_time > line && after_value > after_time && !*after_value) {
-            found.least = fmin(found.least, value);
-            found.span_s = fmax(found.span_s, time_s);
-        } else if (g_str_has_prefix(line, "LOOPAFTER") || g_str_has_prefix(line, "PERIODICITY")) {
-            pause_s = g_ascii_strtod(line + strcspn(line, " \t"), NULL);
-        } else if (g_ascii_isupper(*line) || g_ascii_isupper(*g_strchug(after_time))) { /* a stochastic profile */
-            found.span_s = GG_UNKNOWN_ABSENCE_S;
-        } else if (*line && *line != '#' && *line != '%') {
-            found.bad_line = i + 1;
-        }
-    }
-    found.span_s += fmax(pause_s, 0);
-    return found;
-}
-
 typedef enum { STATE, SPEED, BANDWIDTH, LATENCY } profile_kind;
 
 static bool note_profile(const reader *in, const xmlNode *element, profile_kind kind, const char *owner,
-                         const char *text) {
+                         const char *text, double period_s) {
     if (!text)
         return false;
-    const profile found = summarise(text);
+    const gg_profile found = gg_profile_read(text, period_s);
     const double least = found.least;
-    if (found.bad_line)
-        return FAIL(in, element, "line %d of a profile of \"%s\" is not a time and a value, such as \"2.5 1\"",
-                    found.bad_line, owner);
+    if (found.fault_line)
+        return FAIL(in, element, "line %d of a profile of \"%s\" %s", found.fault_line, owner, found.fault);
+    if (found.fault)
+        return FAIL(in, element, "a profile of \"%s\" %s", owner, found.fault);
+    if (kind == STATE && !gg_xml_is(element, "link") && g_strcmp0(gg_xml_attribute(element, "kind"), "LINK_AVAIL") != 0)
+        g_hash_table_insert(in->platform->gone_s, g_strdup(owner), g_memdup2(&found.gone_s, sizeof found.gone_s));
     if (kind == LATENCY)
         return FAIL(in, element,
                     "\"%s\" has a latency profile, which is refused: SimGrid loses a message for good when the latency "
@@ -117,10 +94,8 @@ static bool note_profile(const reader *in, const xmlNode *element, profile_kind 
     in->platform->has_failures |= kind == STATE;
     in->platform->has_speed_profiles |= kind == SPEED;
     in->platform->has_bandwidth_profiles |= kind == BANDWIDTH;
-    if (kind == STATE) /* a <trace> may state its period outside the text */
-        in->platform->longest_absence_s =
-            fmax(in->platform->longest_absence_s,
-                 gg_xml_is(element, "trace_connect") ? GG_UNKNOWN_ABSENCE_S : 2 * found.span_s + 1);
+    if (kind == STATE)
+        in->platform->longest_absence_s = fmax(in->platform->longest_absence_s, 2 * found.span_s + 1);
     if (kind == SPEED)
         in->platform->least_availability = fmin(in->platform->least_availability, least);
     if (kind == BANDWIDTH)
@@ -142,7 +117,7 @@ static bool read_connection(const reader *in, const xmlNode *element) {
                         : g_strcmp0(kind, "BANDWIDTH") == 0 ? BANDWIDTH
                         : g_strcmp0(kind, "LATENCY") == 0   ? LATENCY
                                                             : STATE,
-                        owner, text);
+                        owner, text, file ? 0 : g_ascii_strtod(gg_xml_attribute(trace, "periodicity") ?: "0", NULL));
 }
 
 static const struct {
@@ -161,13 +136,18 @@ bool gg_platform_names_profile(const char *attribute) {
     return strcmp(attribute, "file") == 0; /* of a <trace> */
 }
 
+static bool read_setting(const reader *in, const xmlNode *element, const char *name) {
+    const char *value = gg_xml_attribute(element, "value") ?: "", *fault = gg_simgrid_setting_fault(name, value);
+    g_hash_table_insert(in->platform->settings, (void *)name, (void *)value);
+    return !fault || FAIL(in, element, "%s is \"%.80s\"; %s", name, value, fault);
+}
+
 static bool read_element(const reader *in, const xmlNode *element) {
     const char *id = gg_xml_attribute(element, "id");
     if (gg_xml_is(element, "actor") || gg_xml_is(element, "process"))
         return FAIL(in, element, "a platform has no actors; give a deployment as network.deployment");
-    if (gg_xml_is(element, "prop") && gg_xml_is(element->parent, "config") && id)
-        g_hash_table_add(in->platform->settings, (void *)id);
-    in->platform->has_wifi |= g_strcmp0(gg_xml_attribute(element, "sharing_policy"), "WIFI") == 0;
+    if (gg_xml_is(element, "prop") && gg_xml_is(element->parent, "config") && id && !read_setting(in, element, id))
+        return false;
     if (gg_xml_is(element, "trace") && id)
         g_hash_table_insert(in->traces, (void *)id, (void *)element);
     if (gg_xml_is(element, "trace_connect") && !read_connection(in, element))
@@ -175,20 +155,30 @@ static bool read_element(const reader *in, const xmlNode *element) {
     for (size_t i = 0; i < G_N_ELEMENTS(profile_attributes); i++) {
         const char *file = gg_xml_attribute(element, profile_attributes[i].name);
         if (file &&
-            !note_profile(in, element, profile_attributes[i].kind, id ? id : "", profile_text(in, element, file)))
+            !note_profile(in, element, profile_attributes[i].kind, id ? id : "", profile_text(in, element, file), 0))
             return false;
     }
+    if (gg_xml_attribute(element, "state_file") &&
+        g_strcmp0(gg_xml_attribute(element, "sharing_policy"), "SPLITDUPLEX") == 0)
+        return FAIL(
+            in, element,
+            "the link \"%s\" is SPLITDUPLEX and has a state_file, on which SimGrid aborts; use two one-way links",
+            id ? id : "");
     for (const xmlNode *child = element->children; child; child = child->next)
         if (child->type == XML_ELEMENT_NODE && !read_element(in, child))
             return false;
     return check_signs(in, element) && check_routing(in, element);
 }
 
+static GHashTable *new_table_of_numbers(gg_arena *arena) {
+    return gg_arena_keep(arena, g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+                         (GDestroyNotify)g_hash_table_unref);
+}
+
 bool gg_platform_file_read(gg_binding *binding, gg_platform *platform) {
     g_autoptr(GHashTable) traces = g_hash_table_new(g_str_hash, g_str_equal);
-    platform->least_bandwidth =
-        gg_arena_keep(binding->arena, g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
-                      (GDestroyNotify)g_hash_table_unref);
+    platform->least_bandwidth = new_table_of_numbers(binding->arena);
+    platform->gone_s = new_table_of_numbers(binding->arena);
     platform->settings =
         gg_arena_keep(binding->arena, g_hash_table_new(g_str_hash, g_str_equal), (GDestroyNotify)g_hash_table_unref);
     platform->profiles = gg_arena_keep(binding->arena, g_ptr_array_new(), (GDestroyNotify)g_ptr_array_unref);

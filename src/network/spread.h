@@ -30,6 +30,18 @@ typedef struct gg_file_values {
     const char *fault;
 } gg_file_values;
 
+static inline gg_file_values gg_file_latency(const gg_topology *topology) {
+    return (gg_file_values){topology->latency_s, topology->faults.latency};
+}
+
+static inline gg_file_values gg_file_bandwidth(const gg_topology *topology) {
+    return (gg_file_values){topology->bandwidth, topology->faults.bandwidth};
+}
+
+static inline gg_file_values gg_file_loss(const gg_topology *topology) {
+    return (gg_file_values){topology->loss, topology->faults.loss};
+}
+
 /* Whether a key takes its values from the topology file: it says `file`, or it is absent and the file has them. */
 bool gg_spread_takes_file(const gg_node *node, gg_file_values file);
 

@@ -96,6 +96,12 @@ static bool check_links(const router *self) {
         if (!(gg_link_bandwidth(link) > 0) || gg_link_latency(link) < 0)
             return gg_fail_in(self->error, self->source, 0, 0, "the link \"%s\" has zero bandwidth or negative latency",
                               gg_link_name(link));
+        if (gg_link_is_wifi(link) && !self->network->is_attached)
+            return gg_fail_in(
+                self->error, self->source, 0, 0,
+                "the link \"%s\" is WIFI, which needs a rate for each station that a platform file cannot "
+                "give; an ordinary SHARED link in a Full zone models one medium that all share",
+                gg_link_name(link));
     }
     return true;
 }

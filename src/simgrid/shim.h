@@ -33,9 +33,9 @@ typedef struct gg_simgrid_model {
 } gg_simgrid_model;
 gg_simgrid_model gg_simgrid_model_in_force(void);
 
-/* A platform of our own, without a routing table: `route` gives the at most two links from one host to another, which
- * are numbered in the order of their creation. */
-typedef int gg_route_function(void *context, int from, int to, gg_link **links);
+/* A platform of our own, without a routing table: `route` gives the links from one host to another, which
+ * are numbered in the order of their creation. Its answer lasts until its next call. */
+typedef gg_link *const *gg_route_function(void *context, int from, int to, int *count);
 void gg_zone_create(gg_route_function *route, void *context);
 gg_host *gg_zone_add_host(const char *name, double flops_per_s);
 gg_link *gg_zone_add_link(const char *name, double bytes_per_s, double latency_s);
@@ -54,6 +54,7 @@ bool gg_route_visit(gg_host *from, gg_host *to, void (*visit)(void *context, gg_
                     double *latency_s);
 /* NULL if there is none. */
 gg_link *gg_link_named(const char *name);
+bool gg_link_is_wifi(const gg_link *link);
 const char *gg_link_name(const gg_link *link);
 double gg_link_bandwidth(const gg_link *link);
 double gg_link_latency(const gg_link *link);

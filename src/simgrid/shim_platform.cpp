@@ -40,9 +40,9 @@ public:
 
     void get_local_route(const routing::NetPoint *from, const routing::NetPoint *to, routing::Route *into,
                          double *latency) override {
-        gg_link *links[2];
-        int count = route_(context_, static_cast<int>(from->id()), static_cast<int>(to->id()), links);
-        into->link_list_.reserve(into->link_list_.size() + 2);
+        int count = 0;
+        gg_link *const *links = route_(context_, static_cast<int>(from->id()), static_cast<int>(to->id()), &count);
+        into->link_list_.reserve(into->link_list_.size() + static_cast<size_t>(count));
         for (int i = 0; i < count; i++) {
             into->link_list_.push_back(native(links[i])->get_impl());
             if (latency)
@@ -189,6 +189,10 @@ bool gg_route_visit(gg_host *from, gg_host *to, void (*visit)(void *context, gg_
 
 gg_link *gg_link_named(const char *name) {
     return handle(s4u::Link::by_name_or_null(name));
+}
+
+bool gg_link_is_wifi(const gg_link *link) {
+    return native(link)->get_sharing_policy() == s4u::Link::SharingPolicy::WIFI;
 }
 
 const char *gg_link_name(const gg_link *link) {

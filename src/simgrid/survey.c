@@ -29,6 +29,11 @@ static bool read_flow_model(gg_flow_model *flow_model, gg_error *error) {
         return gg_fail(error, GG_BAD_INPUT,
                        "SimGrid's %s model is not supported; use one of its flow models, such as CM02 or LV08",
                        is_parallel ? model.host : model.network);
+    if (strcmp(model.network, "SMPI") == 0 || strcmp(model.network, "IB") == 0)
+        return gg_fail(error, GG_BAD_INPUT,
+                       "SimGrid's %s model is not supported, since its factors change with each message's size; use "
+                       "CM02 with network/latency-factor and network/bandwidth-factor, or LV08",
+                       model.network);
     *flow_model =
         (gg_flow_model){model.latency_factor, model.bandwidth_factor, model.tcp_window_bytes, model.cross_traffic};
     return true;
@@ -142,9 +147,11 @@ static void unpack_hosts(gg_network *network, GVariant *packed, gg_arena *arena)
     }
     for (gg_node_host *host = hosts; host < hosts + nodes; host++) {
         host->agents = GPOINTER_TO_INT(g_hash_table_lookup(agents, host->name));
-        host->gone_s = INFINITY;
         host->slowness = GG_REFERENCE_SPEED / host->speed * fmax(host->agents / (double)host->cores, 1) /
                          network->platform->least_availability;
+        const double *gone_s =
+            network->platform->path ? g_hash_table_lookup(network->platform->gone_s, host->name) : NULL;
+        host->gone_s = gone_s ? *gone_s : INFINITY;
     }
     network->hosts = hosts;
 }

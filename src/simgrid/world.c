@@ -17,6 +17,8 @@ static struct {
     const gg_network *network;
     GPtrArray *arguments;
     gg_link **links; /* of a network that we generate */
+    gg_link **route; /* the latest that SimGrid asked for */
+    int *route_numbers;
 } loaded;
 
 static bool has_argument(const char *const *arguments, const char *part) {
@@ -79,13 +81,16 @@ static bool create_engine(const gg_network *network, const char *const *argument
                    gg_simgrid_error());
 }
 
-static int route(void *context, int from, int to, gg_link **links) {
+static gg_link *const *route(void *context, int from, int to, int *count) {
     (void)context;
-    int numbers[GG_LONGEST_GENERATED_ROUTE];
-    const int count = loaded.links ? gg_network_route(loaded.network, from, to, numbers) : 0;
-    for (int i = 0; i < count; i++)
-        links[i] = loaded.links[numbers[i]];
-    return count;
+    if (!loaded.route) {
+        loaded.route = g_new(gg_link *, (size_t)loaded.network->longest_route);
+        loaded.route_numbers = g_new(int, (size_t)loaded.network->longest_route);
+    }
+    *count = loaded.links ? gg_network_route(loaded.network, from, to, loaded.route_numbers) : 0;
+    for (int i = 0; i < *count; i++)
+        loaded.route[i] = loaded.links[loaded.route_numbers[i]];
+    return loaded.route;
 }
 
 /* SimGrid needs the links only if its flows may use them. */

@@ -118,6 +118,13 @@ GG_API gg_results *gg_merge_with(const gg_scenario *plugins, const char *const *
  * it writes that study's summary.csv, figures/ and report.html there. */
 GG_API gg_results *gg_compare(const char *const *folders, const gg_options *options, gg_error *error);
 
+/* Finds the value of a numeric `key` between `from` and `to` (such as "1ms" and "1s") at which the scenario's winner
+ * changes, or at which its only cell stops reaching the target. The facts "value", "low" and "high" are the estimate
+ * and its 95% interval, in s, B/s, B or no unit, and NaN if there is none; "text" says it in words. With
+ * options->folder, the runs stay there as a sweep. on_sample and on_run are not called. */
+GG_API gg_facts *gg_crossover(const gg_scenario *scenario, const char *key, const char *from, const char *to,
+                              const gg_options *options, gg_error *error);
+
 /* Every section's kinds and keys, under "entries", with those of the scenario's plug-ins. */
 GG_API gg_facts *gg_catalog(const gg_scenario *scenario, gg_error *error);
 

@@ -28,6 +28,17 @@ gg_scenario *gg_scenario_new(void) {
     return scenario;
 }
 
+gg_scenario *gg_scenario_copy(const gg_scenario *original) {
+    gg_arena *arena = gg_arena_new();
+    gg_scenario *copy = GG_ARENA_NEW(arena, gg_scenario, 1);
+    *copy = *original;
+    copy->arena = arena;
+    copy->plugins = g_ptr_array_copy(original->plugins, NULL, NULL);
+    copy->simgrid = g_ptr_array_copy(original->simgrid, NULL, NULL);
+    copy->recipe = g_string_new_len(original->recipe->str, (gssize)original->recipe->len);
+    return copy;
+}
+
 void gg_scenario_free(gg_scenario *scenario) {
     if (!scenario)
         return;

@@ -29,6 +29,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(gg_scenario, gg_scenario_free)
 
 /* One without a tree, until it follows a GG_PART_SCENARIO. */
 gg_scenario *gg_scenario_new(void);
+/* One that can be changed on its own. It shares the tree, so `original` must outlive it. */
+gg_scenario *gg_scenario_copy(const gg_scenario *original);
 /* Applies one step of a recipe. A step that fails leaves the scenario as it was. */
 bool gg_scenario_follow(gg_scenario *scenario, const gg_wire_frame *step, gg_error *error);
 

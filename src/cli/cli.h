@@ -25,6 +25,7 @@ int command_run(const arguments *given);
 int command_report(const arguments *given);
 int command_merge(const arguments *given);
 int command_export(const arguments *given);
+int command_crossover(const arguments *given);
 int command_check(const arguments *given);
 int command_list(const arguments *given);
 int command_example(const arguments *given);

@@ -50,6 +50,10 @@ static const command_entry commands[] = {
     {"merge", "DIR... -o DIR", 1, G_MAXINT, "ojnRPph", command_merge,
      "join shards, or studies with other seeds or cells",
      "The folders may differ in their seeds, swept values and variants. They are left as they are."},
+    {"crossover", "SCENARIO KEY FROM TO", 4, 4, "osjnRPpJh", command_crossover,
+     "find the value at which the winner changes",
+     "KEY is any numeric key, as in: network.latency 1ms 1s. For a single cell, it finds where the\n"
+     "target stops being reached. It takes 20 seeds unless the scenario sets repeats. -o keeps the runs."},
     {"export", "SCENARIO -o DIR", 1, 1, "osrRpch", command_export,
      "write platform.xml, deployment.xml and topology.graphml", "The files are those of the first run, or of --run N."},
     {"list", "[TOPIC]", 0, 1, "pJmh", command_list, "show kinds and keys, with defaults and units",
@@ -62,7 +66,7 @@ static void print_overview(FILE *stream) {
           "usage: gossipgrid COMMAND [OPTION...]\n",
           stream);
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
-        fprintf(stream, "  %-7s %-16s %s\n", commands[i].name, commands[i].usage, commands[i].summary);
+        fprintf(stream, "  %-9s %-20s %s\n", commands[i].name, commands[i].usage, commands[i].summary);
     fputs("\n`gossipgrid COMMAND --help` shows a command's options, and `gossipgrid --version` the version.\n"
           "To begin: gossipgrid example demo > demo.yaml && gossipgrid run demo.yaml\n"
           "Exit status: 0 the runs were carried out, 1 a failure, 2 bad input.\n",
@@ -202,7 +206,8 @@ static int dispatch(int count, char **words) {
     else if (!g_strv_contains((const char *const[]){"--help", "-h", "help", NULL}, words[1]))
         return g_file_test(words[1], G_FILE_TEST_IS_REGULAR)
                    ? refuse("a command comes first, as in: gossipgrid run %s", words[1])
-                   : refuse("unknown command \"%s\"; choose from run, check, report, merge, export, list and example",
+                   : refuse("unknown command \"%s\"; choose from run, check, report, crossover, merge, export, list "
+                            "and example",
                             words[1]);
     else if (find_command(words[2]))
         print_help(find_command(words[2]));

@@ -7,8 +7,7 @@
 
 enum { MOST_CONDITIONS_TOLD = 12, MOST_WINNERS_NAMED = 5 };
 
-/* Whether a key is something that a designer picks, and not a circumstance such as the network or the problem. */
-static bool is_choice(const gg_archive *results, int axis) {
+bool gg_is_design_choice(const gg_archive *results, int axis) {
     const char *key = results->axes[axis].key;
     return (results->has_variants && axis + 1 == results->axis_count) || g_str_has_prefix(key, "algorithm") ||
            g_str_has_prefix(key, "schedule") || g_str_has_prefix(key, "compression") ||
@@ -21,7 +20,7 @@ int gg_competing_axis(const gg_archive *results) {
     int best = -1, best_claim = -1;
     for (int a = 0; a < results->axis_count; a++) {
         bool variants = results->has_variants && a + 1 == results->axis_count;
-        int claim = 4 * variants + 2 * is_choice(results, a) + !results->axes[a].numbers;
+        int claim = 4 * variants + 2 * gg_is_design_choice(results, a) + !results->axes[a].numbers;
         if (results->axes[a].count > 1 && claim > best_claim) {
             best = a;
             best_claim = claim;
@@ -152,7 +151,7 @@ GPtrArray *gg_verdicts_of(const gg_ranking *ranking) {
     const bool has_conditions = parts && parts->len > 1;
     bool all_choices = true;
     for (int a = 0; a < results->axis_count; a++)
-        all_choices &= results->axes[a].count == 1 || is_choice(results, a);
+        all_choices &= results->axes[a].count == 1 || gg_is_design_choice(results, a);
 
     say_if_race_is_open(lines, ranking);
     if (has_conditions)

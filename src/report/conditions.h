@@ -4,6 +4,9 @@
 
 #include "report/ranking.h"
 
+/* Whether a key is something that a designer picks, and not a circumstance such as the network or the problem. */
+bool gg_is_design_choice(const gg_archive *results, int axis);
+
 /* The axis whose values compete, while the other axes set the conditions; -1 if no axis has two values. */
 int gg_competing_axis(const gg_archive *results);
 

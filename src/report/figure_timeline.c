@@ -65,7 +65,7 @@ static void add_intervals(gg_arena *scratch, const gg_archive *results, int run,
             c->end_s = fmax(c->end_s, sheet.numbers[UNTIL][i]);
         }
     }
-    gg_quartiles_of(starts, count);
+    gg_sort(starts, count);
     c->has_undrawn_rounds = count > MOST_BOXES;
     c->end_s = count > MOST_BOXES ? starts[MOST_BOXES] : c->end_s;
     /* The script widens a box that would be too thin to see. Such boxes come last, so that no other covers them. */

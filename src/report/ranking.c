@@ -214,6 +214,22 @@ GPtrArray *gg_ranking_split(const gg_ranking *ranking, int axis) {
     return parts;
 }
 
+gg_ranking *gg_ranking_at(const gg_ranking *ranking, int axis, int value) {
+    const gg_archive *results = ranking->results;
+    gg_ranking *part = GG_ARENA_NEW(results->arena, gg_ranking, 1);
+    *part = *ranking;
+    part->contenders = GG_ARENA_NEW(results->arena, gg_contender, ranking->count);
+    part->count = 0;
+    for (const gg_contender *c = ranking->contenders; c < ranking->contenders + ranking->count; c++)
+        if (c->cell->place[axis] == value) {
+            const char *label = gg_archive_label(results, c->cell->place, axis);
+            part->contenders[part->count] = *c;
+            part->contenders[part->count++].label = *label ? label : results->name;
+        }
+    rank(part);
+    return part;
+}
+
 typedef struct {
     const double *numbers;
     int axis;

@@ -34,6 +34,9 @@ const gg_contender *gg_ranking_leader(const gg_ranking *ranking, gg_measure meas
  * of the sweep, whose contenders are labelled by their value on `axis`. */
 GPtrArray *gg_ranking_split(const gg_ranking *ranking, int axis);
 
+/* The contenders that have this value on `axis`, ranked among themselves and labelled by their other values. */
+gg_ranking *gg_ranking_at(const gg_ranking *ranking, int axis, int value);
+
 /* The contenders that have results, in rising order of their number on `axis`. */
 GPtrArray *gg_ranking_along(const gg_ranking *ranking, int axis);
 

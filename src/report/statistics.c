@@ -23,10 +23,14 @@ static double quantile(const double *sorted, int count, double share) {
     return part == 0 || below[0] == below[1] ? below[0] : below[0] + part * (below[1] - below[0]);
 }
 
+void gg_sort(double *values, int count) {
+    qsort(values, (size_t)count, sizeof *values, by_value);
+}
+
 gg_quartiles gg_quartiles_of(double *values, int count) {
     if (count == 0)
         return (gg_quartiles){NAN, NAN, NAN};
-    qsort(values, (size_t)count, sizeof *values, by_value);
+    gg_sort(values, count);
     return (gg_quartiles){quantile(values, count, 0.25), quantile(values, count, 0.5), quantile(values, count, 0.75)};
 }
 
@@ -91,6 +95,15 @@ gg_bounded_test gg_bounded_signed_rank_test(const gg_bounds *a, const gg_bounds 
     gg_paired_test worst = test_in_favour_of_first(b, a, count);
     gg_paired_test sure = {fmax(best.p, worst.p), best.winner};
     return (gg_bounded_test){best.winner == -worst.winner ? sure : (gg_paired_test){1, 0}, fmin(best.p, worst.p)};
+}
+
+bool gg_is_clear_majority(int successes, int trials) {
+    double tail = 0, log_chance = -trials * G_LN2; /* of k failures */
+    for (int k = 0; k <= trials - successes; k++) {
+        tail += exp(log_chance);
+        log_chance += log((double)(trials - k) / (k + 1));
+    }
+    return tail < 0.025;
 }
 
 int gg_order_of(double a, double b) {

@@ -2,9 +2,13 @@
 #ifndef GG_REPORT_STATISTICS_H
 #define GG_REPORT_STATISTICS_H
 
+#include <stdbool.h>
+
 typedef struct gg_quartiles {
     double low, median, high;
 } gg_quartiles;
+
+void gg_sort(double *values, int count);
 
 /* Linear interpolation between order statistics, as in NumPy and R. Sorts `values`. NaN when there are none. */
 gg_quartiles gg_quartiles_of(double *values, int count);
@@ -30,6 +34,9 @@ typedef struct gg_bounded_test {
 
 /* The signed-rank test at both extremes of the bounds. It assumes nothing about when or why runs were cut off. */
 gg_bounded_test gg_bounded_signed_rank_test(const gg_bounds *a, const gg_bounds *b, int count);
+
+/* Whether so many `successes` of `trials` show a chance above one half, by the exact one-sided test at 2.5%. */
+bool gg_is_clear_majority(int successes, int trials);
 
 /* -1, 0 or 1 as `a` is below, equal to or above `b`. Values that differ only by rounding are equal. */
 int gg_order_of(double a, double b);

@@ -31,7 +31,7 @@ const char *gg_axis_numbers(const gg_sweep_axis *axis, double *numbers) {
     return dimension < 0 ? NULL : dimensions[dimension].symbol;
 }
 
-static bool takes_only_whole_numbers(const char *path) {
+bool gg_axis_takes_only_whole_numbers(const char *path) {
     g_autoptr(GArray) catalog = gg_model_catalog();
     bool found = false;
     for (guint i = 0; i < catalog->len; i++) {
@@ -86,7 +86,7 @@ static void spread(gg_setup *setup, const gg_node *node, const range *given, con
                    gg_sweep_axis *axis) {
     gg_arena *arena = setup->binding->arena;
     const gg_node **values = GG_ARENA_NEW(arena, const gg_node *, given->count);
-    bool whole = takes_only_whole_numbers(axis->path);
+    bool whole = gg_axis_takes_only_whole_numbers(axis->path);
     double from = ends[0], to = ends[1], last = (double)given->count - 1;
     double step = given->step ? copysign(ends[2], to - from) : (to - from) / last;
     bool coarse = given->scale != LINEAR && fabs(log(to / from)) / last > 1e-3;

@@ -18,4 +18,7 @@ bool gg_axes_read(gg_setup *setup, const gg_node *map, const char *origin, GArra
 /* The values in seconds, bytes per second, bytes or no unit, and that unit's symbol; NULL unless all are numbers. */
 const char *gg_axis_numbers(const gg_sweep_axis *axis, double *numbers);
 
+/* Whether every built-in key with this dotted path is a whole number. */
+bool gg_axis_takes_only_whole_numbers(const char *path);
+
 #endif

@@ -3,7 +3,7 @@
 
 TEST(help_and_version_go_to_standard_output) {
     CHECK(!strcmp(SUCCEED("--version").out, "gossipgrid " GG_VERSION "\n"));
-    CHECK_CONTAINS(SUCCEED("--help").out, "export  SCENARIO -o DIR");
+    CHECK_CONTAINS(SUCCEED("--help").out, "export    SCENARIO -o DIR");
     const char *help = SUCCEED("check", "--help").out;
     CHECK(strstr(help, "--json") && !strstr(help, "--shard"));
 }

@@ -53,12 +53,47 @@ def growth() -> Iterator[Row]:
     yield "1,000 agents, 100 rounds on a complete graph, with the report", f"{now.cpu_s:.2f}", f"{now.peak_mb:.0f}", ""
 
 
+def logistic(agents: int) -> Scenario:
+    problem = {"kind": "logistic", "rows": 20 * agents, "dimension": 20}
+    return {"topology": {"agents": agents}, "problem": problem, "stop": {"error": "none", "rounds": 50}}
+
+
+def random_peer(agents: int) -> Scenario:
+    return scenario(agents, 200, "random-peer", problem={"kind": "consensus"}, algorithm={"kind": "sgp"})
+
+
+def sparse_access(agents: int) -> Scenario:
+    return scenario(agents, 50, "random-regular", network={"kind": "access", "message_size": "100kB"},
+                    compute={"time": "10ms", "jitter": 0.3})
+
+
+def centralized(agents: int) -> Scenario:
+    return scenario(agents, 50, topology={"agents": agents}, algorithm={"kind": "centralized"},
+                    network={"bandwidth": {"uniform": ["2Mbps", "20Mbps"]}, "server_bandwidth": f"{5 * agents}Mbps",
+                             "message_size": "4kB"})
+
+
+def growth_in_agents() -> Iterator[Row]:
+    series: list[tuple[str, Callable[[int], Scenario], int]] = [
+        ("access, random regular graph, 100 kB, 50 rounds", sparse_access, 10000),
+        ("centralized, unequal clients that can fill the server twice, 50 rounds", centralized, 100000),
+        ("random-peer, 200 rounds", random_peer, 2000),
+        ("logistic, 20 rows per agent, 50 rounds", logistic, 10000),
+    ]
+    for name, make, most in series:
+        few, many = (min(run(make(agents), "--no-report").cpu_s for _ in range(3)) for agents in (100, 1000))
+        largest = run(make(most), "--no-report")
+        yield (name, f"{few:.3f}", f"{many:.3f}", f"{many / few:.1f}x",
+               f"{most:,}: {largest.cpu_s:.1f} s, {largest.peak_mb:.0f} MB")
+
+
 def networks() -> Iterator[Row]:
     kinds: dict[str, Scenario] = {
         "links": {},
         "links, resending at 20% loss": {"loss": 0.2, "on_loss": "resend"},
         "links, forced flows": {"transport": "flows"},
         "access": {"kind": "access"},
+        "access, forced flows": {"kind": "access", "transport": "flows"},
         "platform (wide-area.xml)": {"platform": str(ROOT / "platforms/wide-area.xml")},
     }
     for name, network in kinds.items():
@@ -98,6 +133,8 @@ def interfaces() -> Iterator[Row]:
 def main() -> None:
     print_table("Growth, with d = 3 (target: at most 15x the time and 12x the memory)",
                 ["case", "CPU s", "peak MB", "over the row above"], growth())
+    print_table("From 100 to 1,000 agents, in CPU seconds (target: at most 20x)",
+                ["case", "100", "1,000", "growth", "largest"], growth_in_agents())
     print_table("Networks and schedules on a grid of 36, in µs per agent and round", ["network", "sync", "bounded", "async"], networks())
     print_table("A whole agent-round against SciPy's Lyapunov solves alone, in µs (target at d = 64: 2x)",
                 ["d", "gossipgrid", "SciPy", "ratio"], dimensions())

@@ -1,6 +1,9 @@
 /* Our solver for shared links and cores against SimGrid's full solver, on seeded random networks. */
 #include "support/support.h"
 
+static const char OPENING[] =
+    "<?xml version='1.0'?><!DOCTYPE platform SYSTEM 'https://simgrid.org/simgrid.dtd'><platform version='4.1'>";
+
 static gg_random dice;
 
 static double uniform(double low, double high) {
@@ -32,9 +35,8 @@ static const char *maybe_profile(bool wanted, const char *attribute, double low,
 /* Hosts of unequal speeds and cores. Each way between two of them crosses up to five links of any kind. */
 static const char *random_platform(bool has_profiles, bool has_failures) {
     const int hosts = 2 + gg_random_below(&dice, 6), links = 1 + gg_random_below(&dice, 10);
-    g_autoptr(GString) xml = g_string_new("<?xml version='1.0'?><!DOCTYPE platform SYSTEM "
-                                          "'https://simgrid.org/simgrid.dtd'><platform version='4.1'>"
-                                          "<zone id='z' routing='Full'>\n");
+    g_autoptr(GString) xml = g_string_new(OPENING);
+    g_string_append(xml, "<zone id='z' routing='Full'>\n");
     for (int i = 0; i < hosts; i++) {
         const double speed = uniform(3e8, 2e9);
         const int cores = 1 + gg_random_below(&dice, 2);
@@ -154,4 +156,28 @@ TEST(platforms_give_simgrids_times) {
 TEST(profiles_and_failures_give_simgrids_times) {
     for (int seed = 0; next_trial(seed, 100, 2); seed++)
         check_against_simgrid(random_scenario(seed, random_platform(seed % 3 != 0, seed % 3 != 1), seed % 4 == 0));
+}
+
+/* A tree has one route between any two hosts, so both ways of routing must give the same run. */
+TEST(dijkstra_routes_are_floyds_on_a_tree) {
+    enum { HOSTS = 12 };
+    static const char *const routings[] = {"Dijkstra", "Floyd"};
+    static const char scenario[] = "{topology: {kind: erdos-renyi, agents: 12}, problem: {kind: consensus}, "
+                                   "algorithm: {kind: gossip, step: 0.1}, network: {platform: tree.xml}, "
+                                   "compute: {jitter: 0.3}, stop: {error: none, rounds: 5}}";
+    double times_s[2];
+    for (int way = 0; way < 2; way++) {
+        const char *hosts = "", *links = "", *routes = "";
+        for (int i = 0; i < HOSTS; i++) {
+            hosts = TEXT("%s<host id='h%d' speed='1Gf'/>", hosts, i);
+            links = TEXT("%s<link id='l%d' bandwidth='%dkBps' latency='%dms'/>", links, i, 20 + 7 * i, 1 + i);
+            if (i > 0)
+                routes = TEXT("%s<route src='h%d' dst='h%d'><link_ctn id='l%d'/></route>", routes, i, (i - 1) / 2, i);
+        }
+        scratch_file("tree.xml", TEXT("%s<zone id='z' routing='%s'>%s%s%s</zone></platform>", OPENING, routings[way],
+                                      hosts, links, routes));
+        times_s[way] = fact(RUN_OF(scenario).facts, "time_s");
+        check_against_simgrid(scenario);
+    }
+    CHECK_NEAR(times_s[0], times_s[1], 1e-12);
 }

@@ -22,4 +22,8 @@ inline gg_link *handle(s4u::Link *link) {
     return reinterpret_cast<gg_link *>(link);
 }
 
+// The first is for a platform that we have loaded. The second goes before each search for a route.
+void cache_dijkstra_routes();
+void trim_dijkstra_routes();
+
 #endif

@@ -71,11 +71,26 @@ static bool add_route(router *self, route_list *list, gg_host *from, gg_host *to
     return gg_route_visit(from, to, append_link, self, latency_s);
 }
 
+/* Turns a list with one route per place in the graph's out_arc into one per arc. */
+static void order_by_arc(route_list *list, const gg_graph *graph) {
+    int *start = (int *)(void *)list->start->data, *links = (int *)(void *)list->links->data;
+    g_autofree int *old_start = g_memdup2(start, list->start->len * sizeof *start);
+    g_autofree int *old_links = g_memdup2(links, list->links->len * sizeof *links);
+    for (int k = 0; k < graph->arcs; k++)
+        start[graph->out_arc[k] + 1] = old_start[k + 1] - old_start[k];
+    for (int arc = 0; arc < graph->arcs; arc++)
+        start[arc + 1] += start[arc];
+    for (int k = 0; k < graph->arcs; k++)
+        for (int hop = old_start[k]; hop < old_start[k + 1]; hop++)
+            links[start[graph->out_arc[k]] + hop - old_start[k]] = old_links[hop];
+}
+
+/* It asks sender by sender, since one search of a Dijkstra zone finds all routes from a host. */
 static bool route_arcs(router *self, double *latency_s) {
     const gg_graph *graph = &self->network->topology->graph;
     const bool has_cross_traffic = gg_simgrid_model_in_force().cross_traffic;
-    for (int arc = 0; arc < graph->arcs; arc++) {
-        const int sender = graph->in_from[arc], receiver = self->network->receiver[arc];
+    for (int k = 0; k < graph->arcs; k++) {
+        const int arc = graph->out_arc[k], sender = graph->in_from[arc], receiver = self->network->receiver[arc];
         gg_host *from = self->hosts[sender], *to = self->hosts[receiver];
         const guint before = self->there.links->len;
         if (!add_route(self, &self->there, from, to, &latency_s[arc]) ||
@@ -87,6 +102,8 @@ static bool route_arcs(router *self, double *latency_s) {
         end_route(&self->there);
         end_route(&self->back);
     }
+    order_by_arc(&self->there, graph);
+    order_by_arc(&self->back, graph);
     return true;
 }
 

@@ -194,6 +194,7 @@ void gg_flow_start(gg_activity *flow) {
         flow->ended(flow->context, false);
         return;
     }
+    trim_dijkstra_routes();
 #if SIMGRID_VERSION < 33400
     auto *execution = static_cast<s4u::Exec *>(flow->native.get());
     execution->set_hosts({flow->from, flow->to})->set_flops_amounts({0, 0})->set_bytes_amounts({0, flow->bytes, 0, 0});

@@ -86,6 +86,7 @@ bool gg_simgrid_create(int count, char **arguments) {
 bool gg_simgrid_load(const char *platform_path) {
     return attempt([=] {
         s4u::Engine::get_instance()->load_platform(platform_path);
+        cache_dijkstra_routes();
         s4u::Engine::get_instance()->seal_platform();
     });
 }
@@ -181,6 +182,7 @@ bool gg_route_visit(gg_host *from, gg_host *to, void (*visit)(void *context, gg_
                     double *latency_s) {
     return attempt([=] {
         std::vector<s4u::Link *> links;
+        trim_dijkstra_routes();
         native(from)->route_to(native(to), links, latency_s);
         for (s4u::Link *link : links)
             visit(context, handle(link));

@@ -37,20 +37,28 @@ GG_INLINE void product(shape s, left_form form, const double *a, const double *b
     const double *restrict left = a, *restrict right = b;
     double *restrict out = c;
     const int row_step = form == TRANSPOSED ? 1 : s.stride, inner_step = form == TRANSPOSED ? s.stride : 1;
-    for (int v = 0; v < VECTORS(s); v++) {
-        vector column[GG_REGULATOR_SMALL];
+    /* Where the registers hold two vectors of every row of b, each broadcast entry of a serves both. */
+    const int group = VECTORS(s) == 2 && s.order <= 6 ? 2 : 1;
+    for (int first = 0; first < VECTORS(s); first += group) {
+        vector column[2][GG_REGULATOR_SMALL];
+        for (int v = 0; v < group; v++)
 #pragma GCC unroll 16
-        for (int k = 0; k < s.order; k++)
-            column[k] = AT(right, s, k, v);
+            for (int k = 0; k < s.order; k++)
+                column[v][k] = AT(right, s, k, first + v);
 #pragma GCC unroll 6
         for (int i = 0; i < s.order; i++) {
-            vector sum = left[i * row_step] * column[0];
-            if (add)
-                sum += AT(add == c ? out : add, s, i, v);
+            vector sum[2];
+            for (int v = 0; v < group; v++) {
+                sum[v] = left[i * row_step] * column[v][0];
+                if (add)
+                    sum[v] += AT(add == c ? out : add, s, i, first + v);
+            }
 #pragma GCC unroll 16
             for (int k = 1; k < s.order; k++)
-                sum += left[i * row_step + k * inner_step] * column[k];
-            AT(out, s, i, v) = sum;
+                for (int v = 0; v < group; v++)
+                    sum[v] += left[i * row_step + k * inner_step] * column[v][k];
+            for (int v = 0; v < group; v++)
+                AT(out, s, i, first + v) = sum[v];
         }
     }
 }

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "engine/liveness.h"
+#include "gossipgrid/vector.h"
 #include "math/simd.h"
 
 static const double NOT_AWAITED = -1;
@@ -10,15 +11,15 @@ static const double NOT_AWAITED = -1;
 /* One arc's messages, at their receiver. */
 typedef struct {
     _Alignas(64) gg_message *first, *last; /* in order of arrival */
-    double ready_s;   /* when the wait under way is satisfied here; infinite while unknown, or NOT_AWAITED */
+    double ready_s;   /* if the wait under way names this sender: when it is satisfied here; infinite while unknown */
     int64_t heard[2]; /* the highest number that has been taken in, of other messages and of replies */
     int64_t used;     /* the highest sequence that was given to the algorithm */
     int64_t stamp;    /* of that message */
-    int receiver;
 } inbox;
 
 typedef struct {
     gg_wait_request request;
+    int first_arc;   /* of its node */
     bool is_open;    /* messages can end it */
     bool is_overdue; /* it goes on past its deadline */
     bool gave_up;    /* on some sender, while overdue */
@@ -33,6 +34,11 @@ struct gg_inboxes {
     gg_member *members;
     gg_liveness *liveness; /* may be NULL */
     inbox *of_arc;
+    const int *receiver; /* per arc */
+    /* Where a round uses few of many arcs, `collect` visits only those that are awaited or have messages. */
+    bool visits_all;
+    bool *needs_visit;           /* per arc */
+    int64_t (*highest_heard)[2]; /* per node: of its inboxes' `heard` */
     node_wait *waits;
     int64_t *gone;    /* per arc: see gg_inboxes_note_gone */
     bool is_lockstep; /* each step needs the messages of that very step */
@@ -94,9 +100,9 @@ static void plan_wait(gg_inboxes *self, int node) {
             if (boxes[slot].first)
                 latest_s = fmin(latest_s, boxes[slot].first->arrival_s);
     } else if (wait->request.kind != GG_WAIT_NONE) {
-        for (int slot = 0; slot < agent->in_degree; slot++) {
-            const bool is_awaited = wait->request.senders[slot] && agent->alive[slot];
-            double ready_s = is_awaited ? ready_at(self, wait, agent->first_arc + slot) : NOT_AWAITED;
+        const bool *senders = wait->request.senders;
+        for (int slot = 0, degree = agent->in_degree; (slot = gg_next_flag(senders, slot, degree)) < degree; slot++) {
+            double ready_s = agent->alive[slot] ? ready_at(self, wait, agent->first_arc + slot) : NOT_AWAITED;
             if (G_UNLIKELY(wait->is_overdue) && gives_up(self, wait, agent->first_arc + slot, ready_s))
                 ready_s = NOT_AWAITED;
             boxes[slot].ready_s = ready_s;
@@ -110,7 +116,8 @@ static void plan_wait(gg_inboxes *self, int node) {
 }
 
 void gg_inboxes_wait(gg_inboxes *self, int node, gg_wait_request request) {
-    self->waits[node] = (node_wait){request, .is_open = request.kind != GG_WAIT_NONE};
+    self->waits[node] =
+        (node_wait){request, self->members[node].agent.first_arc, .is_open = request.kind != GG_WAIT_NONE};
     plan_wait(self, node);
 }
 
@@ -133,12 +140,12 @@ bool gg_inboxes_extend_wait(gg_inboxes *self, int node) {
 
 static void raise_gone(gg_inboxes *self, int arc, int64_t number) {
     const inbox *box = &self->of_arc[arc];
-    const node_wait *wait = &self->waits[box->receiver];
+    const node_wait *wait = &self->waits[self->receiver[arc]];
     if (number <= self->gone[arc])
         return;
     self->gone[arc] = number;
     if (wait->is_open && (wait->is_overdue || box->first || box->heard[wants_replies(wait)] >= wait->request.number))
-        plan_wait(self, box->receiver);
+        plan_wait(self, self->receiver[arc]);
 }
 
 void gg_inboxes_note_gone(gg_inboxes *self, int arc, int64_t number) {
@@ -150,20 +157,21 @@ void gg_inboxes_note_gone(gg_inboxes *self, int arc, int64_t number) {
     raise_gone(self, arc, number);
     /* With a question goes its answer, which would have come along the opposite arc. */
     if (model->has_planned_steps && !graph->directed)
-        raise_gone(self, gg_graph_arc(graph, self->of_arc[arc].receiver, graph->in_from[arc]), number);
+        raise_gone(self, gg_graph_arc(graph, self->receiver[arc], graph->in_from[arc]), number);
 }
 
 /* Brings the end of an open wait up to date with one more message. */
 static inline void update_wait(gg_inboxes *self, inbox *box, const gg_message *message) {
-    node_wait *wait = &self->waits[box->receiver];
+    node_wait *wait = &self->waits[self->receiver[message->arc]];
     if (!wait->is_open)
         return;
     if (G_UNLIKELY(wait->request.kind == GG_WAIT_ANY)) {
         wait->latest_s = fmin(wait->latest_s, message->arrival_s);
         schedule_end(self, wait);
-    } else if (message->arrival_s < box->ready_s && satisfies(self, wait, message)) {
+    } else if (message->arrival_s < box->ready_s && wait->request.senders[message->arc - wait->first_arc] &&
+               satisfies(self, wait, message)) {
         if (G_UNLIKELY(box->ready_s < INFINITY)) { /* it overtakes the one that was counted on */
-            plan_wait(self, box->receiver);
+            plan_wait(self, self->receiver[message->arc]);
             return;
         }
         box->ready_s = message->arrival_s;
@@ -177,6 +185,7 @@ static void post(void *context, gg_message *message) {
     gg_inboxes *self = context;
     inbox *box = &self->of_arc[message->arc];
     gg_message **link = &box->first;
+    self->needs_visit[message->arc] = true;
     if (*link && box->last->arrival_s <= message->arrival_s)
         link = &box->last->next;
     while (*link && (*link)->arrival_s <= message->arrival_s)
@@ -193,7 +202,9 @@ void gg_inboxes_post_notice(gg_inboxes *self, gg_message *notice) {
 }
 
 static inline void hear(const gg_inboxes *self, gg_member *member, int slot, inbox *box, const gg_message *message) {
+    int64_t *highest = &self->highest_heard[member->agent.id][message->is_reply];
     box->heard[message->is_reply] = MAX(box->heard[message->is_reply], message->label.number);
+    *highest = MAX(*highest, message->label.number);
     if (self->liveness)
         gg_liveness_hear(self->liveness, member, slot, message->arrival_s);
 }
@@ -224,7 +235,7 @@ static inline void use(gg_inboxes *self, gg_member *member, int slot, inbox *box
 static void receive_at_once(void *context, gg_message *message) {
     gg_inboxes *self = context;
     inbox *box = &self->of_arc[message->arc];
-    gg_member *member = &self->members[box->receiver];
+    gg_member *member = &self->members[self->receiver[message->arc]];
     const int slot = message->arc - member->agent.first_arc;
     hear(self, member, slot, box, message);
     if (!message->is_notice)
@@ -280,12 +291,17 @@ int64_t gg_inboxes_collect(gg_inboxes *self, int node, int64_t number) {
     const int64_t oldest = self->timing->discards_late ? number : 0;
     const bool timed_out = is_unsatisfied(self, wait) || (wait->is_open && wait->gave_up);
     const bool replies = wants_replies(wait);
-    int64_t heard = 0, staleness_sum = 0, staleness_max = 0;
+    int64_t staleness_sum = 0, staleness_max = 0;
     int senders = 0;
     wait->is_open = false;
     self->context->is_disrupted |= timed_out;
 
-    for (int slot = 0; slot < agent->in_degree; slot++) {
+    const int degree = agent->in_degree;
+    const bool visits_all = self->visits_all;
+    bool *needs_visit = self->needs_visit + agent->first_arc;
+    for (int slot = 0; !visits_all && (slot = gg_next_flag(agent->await, slot, degree)) < degree; slot++)
+        needs_visit[slot] = true;
+    for (int slot = 0; (slot = visits_all ? slot : gg_next_flag(needs_visit, slot, degree)) < degree; slot++) {
         inbox *box = &self->of_arc[agent->first_arc + slot];
         collect_slot(self, member, slot, box, oldest, newest);
         if (self->liveness)
@@ -297,11 +313,12 @@ int64_t gg_inboxes_collect(gg_inboxes *self, int node, int64_t number) {
             staleness_max = MAX(staleness_max, staleness);
             senders++;
         }
-        heard = MAX(heard, box->heard[replies]);
+        if (!visits_all)
+            needs_visit[slot] = box->first != NULL;
     }
     const gg_wait_report report = {timed_out, senders, staleness_sum, staleness_max};
     GG_NOTIFY(&self->context->observers, wait_ended, node, &report);
-    return heard;
+    return self->highest_heard[node][replies];
 }
 
 int64_t gg_inboxes_heard(const gg_inboxes *self, int arc) {
@@ -350,9 +367,9 @@ void gg_inboxes_cut(gg_inboxes *self, int arc) {
     /* Whatever either end has sent so far, or is about to send, may be lost or go unanswered. */
     const int64_t *sent = self->context->sent_numbers;
     gg_inboxes_note_gone(self, arc,
-                         1 + MAX(sent[self->context->model->topology.graph.in_from[arc]], sent[box->receiver]));
-    if (self->waits[box->receiver].is_open)
-        plan_wait(self, box->receiver);
+                         1 + MAX(sent[self->context->model->topology.graph.in_from[arc]], sent[self->receiver[arc]]));
+    if (self->waits[self->receiver[arc]].is_open)
+        plan_wait(self, self->receiver[arc]);
 }
 
 void gg_inboxes_crash(gg_inboxes *self, int node) {
@@ -369,6 +386,8 @@ void gg_inboxes_restart(gg_inboxes *self, int node, bool is_blank) {
 
 void gg_inboxes_close(gg_inboxes *self) {
     for (int arc = 0; arc < self->context->model->topology.graph.arcs; arc++) {
+        if (!self->needs_visit[arc])
+            continue;
         drop_all_unread(self, &self->of_arc[arc]);
         for (const gg_message *message = self->of_arc[arc].first; message; message = message->next)
             self->context->traffic.in_flight += gg_message_is_counted(message);
@@ -385,16 +404,19 @@ gg_inboxes *gg_inboxes_new(gg_context *context, gg_member *members) {
     const gg_model *model = context->model;
     const gg_graph *graph = &model->topology.graph;
     gg_inboxes *self = GG_ARENA_NEW(context->arena, gg_inboxes, 1);
-    *self = (gg_inboxes){.context = context,
-                         .algorithm = model->algorithm,
-                         .timing = &model->timing,
-                         .members = members,
-                         .liveness = gg_liveness_new(context),
-                         .of_arc = GG_ARENA_NEW(context->arena, inbox, graph->arcs),
-                         .waits = GG_ARENA_NEW(context->arena, node_wait, graph->nodes),
-                         .gone = GG_ARENA_NEW(context->arena, int64_t, graph->arcs),
-                         .is_lockstep = model->timing.kind == GG_SYNC && !model->receives_on_arrival};
-    for (int arc = 0; arc < graph->arcs; arc++)
-        self->of_arc[arc].receiver = model->network.receiver[arc];
+    *self =
+        (gg_inboxes){.context = context,
+                     .algorithm = model->algorithm,
+                     .timing = &model->timing,
+                     .members = members,
+                     .liveness = gg_liveness_new(context),
+                     .of_arc = GG_ARENA_NEW(context->arena, inbox, graph->arcs),
+                     .receiver = model->network.receiver,
+                     .needs_visit = GG_ARENA_NEW(context->arena, bool, graph->arcs),
+                     .highest_heard = gg_arena_alloc(context->arena, (size_t)graph->nodes, sizeof *self->highest_heard),
+                     .waits = GG_ARENA_NEW(context->arena, node_wait, graph->nodes),
+                     .gone = GG_ARENA_NEW(context->arena, int64_t, graph->arcs),
+                     .is_lockstep = model->timing.kind == GG_SYNC && !model->receives_on_arrival};
+    self->visits_all = !model->topology.changes || self->liveness;
     return self;
 }

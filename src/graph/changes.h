@@ -14,10 +14,7 @@ struct gg_changes {
     uint64_t seed;
 };
 
-/* With random peers: sets in_weights to equal shares over the node and the round's senders, and returns that share. */
-double gg_peers_weights(const gg_topology *topology, int node, int64_t number, double *in_weights);
-
-/* The expectation of those weights, per arc. */
+/* With random peers a node and the round's senders get equal weights. This sets their expectation, per arc. */
 void gg_peers_mean_weights(const gg_topology *topology, double *arc_weights);
 
 #endif

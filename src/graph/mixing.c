@@ -278,17 +278,3 @@ void gg_weights_describe(gg_weights *weights, gg_output *output) {
     if (weights->estimated)
         gg_output_flag(output, "mixing_rate_is_estimate", true);
 }
-
-double gg_weights_at_round(const gg_weights *weights, int node, int64_t number, double *in_weights) {
-    const gg_graph *graph = &weights->topology->graph;
-    if (weights->topology->changes && !weights->topology->changes->period)
-        return gg_peers_weights(weights->topology, node, number, in_weights);
-    gg_chain chain = whole_chain(weights);
-    const gg_graph *now = &chain.graphs[(number - 1) % chain.count];
-    const gg_mixing *mixing = &chain.matrices[(number - 1) % chain.count];
-    int used = now->in_start[node];
-    for (int arc = graph->in_start[node]; arc < graph->in_start[node + 1]; arc++)
-        *in_weights++ =
-            used < now->in_start[node + 1] && now->in_from[used] == graph->in_from[arc] ? mixing->arc[used++] : 0;
-    return mixing->self[node];
-}

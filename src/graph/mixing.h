@@ -28,7 +28,4 @@ void gg_weights_stationary(const gg_weights *weights, const bool *up, double *pi
 /* For `check`: mixing_rate, and whether it is an estimate. */
 void gg_weights_describe(gg_weights *weights, gg_output *output);
 
-/* For a changing graph: the node's row of round `number`'s matrix. Returns its own weight. */
-double gg_weights_at_round(const gg_weights *weights, int node, int64_t number, double *in_weights);
-
 #endif

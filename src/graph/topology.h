@@ -60,9 +60,6 @@ int gg_graph_arc(const gg_graph *graph, int from, int to);
 /* See gg_team_connectivity. Near-linear in the edges on large graphs. */
 double gg_topology_connectivity(gg_topology *topology);
 
-/* For a changing graph: which of a node's recipients and senders belong to round `number`, counted from 1. */
-void gg_topology_at_round(const gg_topology *topology, int node, int64_t number, bool *send, bool *expected);
-
 /* For `check`: degrees, diameter, spectral gap. */
 void gg_topology_describe(gg_topology *topology, gg_output *output);
 

@@ -32,7 +32,9 @@ static bool is_usable(const gg_inbox *inbox, const gg_agent *agent, int slot) {
 
 void gg_inbox_mix(const gg_inbox *inbox, const gg_agent *agent, const double *own, int count, double *mixed) {
     double to_self = 0, spread = 0;
-    for (int slot = 0; slot < agent->in_degree; slot++) {
+    /* Only the senders of this round's graph have weight. */
+    const int degree = agent->in_degree;
+    for (int slot = 0; (slot = gg_next_flag(agent->expected, slot, degree)) < degree; slot++) {
         if (is_usable(inbox, agent, slot))
             continue;
         if (is_present(inbox, agent, slot) ? inbox->missing == GG_MISSING_RENORMALIZE : inbox->renormalizes_dead)
@@ -50,7 +52,7 @@ void gg_inbox_mix(const gg_inbox *inbox, const gg_agent *agent, const double *ow
     for (int first = 0; first < count; first += SPAN) {
         const int length = count - first < SPAN ? count - first : SPAN;
         gg_vector_scale(length, (agent->self_weight + to_self) * scale, own + first, mixed + first);
-        for (int slot = 0; slot < agent->in_degree; slot++)
+        for (int slot = 0; (slot = gg_next_flag(agent->expected, slot, degree)) < degree; slot++)
             if (agent->in_weights[slot] != 0 && is_usable(inbox, agent, slot))
                 gg_vector_add(length, agent->in_weights[slot] * scale, record_of(inbox, agent, slot) + first,
                               mixed + first);

@@ -100,13 +100,19 @@ GG_API bool gg_mixer_setup(gg_setup *setup, gg_mixer *mixer, const gg_team *team
                            gg_layout *layout);
 GG_API void gg_mixer_receive(gg_agent *agent, int slot, const double *message);
 
-/* Push-sum splits an agent's mass equally between itself and this round's recipients. An asynchronous agent pushes
- * only 1 / lag of that, or nearly all mass would be in flight. */
+/* Push-sum splits an agent's mass equally between itself and this round's living recipients. An asynchronous agent
+ * pushes only 1 / lag of that, or nearly all mass would be in flight. */
 typedef struct gg_shares {
     double kept, each;
 } gg_shares;
 GG_API double gg_push_pace(const gg_team *team);
 GG_API gg_shares gg_push_shares(const gg_agent *agent, double pace);
+/* Whether the recipient in `slot` gets a share in this round. One that was judged dead gets none, but it should still
+ * get a message, since that is how it would learn that the link is back. An agent cannot judge a recipient from which
+ * it never hears, as on a directed graph, and goes on pushing to it. */
+GG_API bool gg_push_reaches(const gg_agent *agent, int slot);
+/* The slot among the agent's recipients of the sender in `slot`, or -1 where the agent does not send to it. */
+GG_API int gg_push_slot_back(const gg_agent *agent, int slot);
 /* Estimates the least and the most mass that an agent comes to hold when each starts with 1. */
 GG_API void gg_push_extremes(const gg_team *team, double *least, double *most);
 

@@ -1,7 +1,9 @@
 /* ASY-SONATA: Push-Pull whose messages carry the running sum of all that was pushed along their edge, so any one of
  * them makes up for those that were lost.
  *   h = z + (what the sums have gained) + grad f(x) - grad f(x_old),   z <- C_ii h,   sum_ji <- sum_ji + C_ji h,
- *   x <- W (x - step z). */
+ *   x <- W (x - step z).
+ * While a neighbour counts as dead, all that ever crossed its edge is undone, so z tracks the living agents' gradients.
+ */
 #include "gossipgrid/toolkit.h"
 
 typedef struct asy_sonata {
@@ -28,9 +30,9 @@ static double rule(const gg_team *team, double condition) {
 
 static bool setup(gg_setup *setup, void *settings, const gg_team *team, gg_layout *layout) {
     asy_sonata *s = settings;
-    if (team->crashes)
-        gg_setup_note(setup, "asy-sonata stays exact only if every agent and link that goes down comes back; "
-                             "admm-tracking and mf-dpgm do not need that");
+    if (team->crashes && team->graph->directed)
+        gg_setup_note(setup, "on a directed graph an agent cannot tell that a recipient is dead, so asy-sonata stays "
+                             "exact only if every agent and link that goes down comes back");
     s->pace = gg_push_pace(team);
     layout->state = VECTORS * team->problem->size;
     layout->state_per_out = team->problem->size;
@@ -50,7 +52,7 @@ static void compute(gg_agent *agent) {
     gg_agent_track(agent, agent->x, gg_agent_vector(agent, GRADIENT), z);
     gg_shares shares = gg_push_shares(agent, s->pace);
     for (int slot = 0; slot < agent->out_degree; slot++)
-        if (agent->send[slot])
+        if (gg_push_reaches(agent, slot))
             gg_vector_add(agent->size, shares.each, z, running_sum(agent, slot));
     gg_vector_scale(agent->size, shares.kept, z, z);
     gg_vector_copy(agent->size, agent->x, stepped);
@@ -66,9 +68,20 @@ static void receive(gg_agent *agent, int slot, const double *message) {
     const asy_sonata *s = agent->settings;
     const double *sum = message + agent->size, *counted = gg_inbox_last(&s->inbox, agent, slot) + agent->size;
     double *z = gg_agent_vector(agent, Z);
-    for (int i = 0; i < agent->size; i++)
+    for (int i = 0; agent->alive[slot] && i < agent->size; i++)
         z[i] += sum[i] - counted[i];
     gg_inbox_store(&s->inbox, agent, slot, message);
+}
+
+/* A death takes back what was pushed to the neighbour and gives up what came from it. A return reverses that. */
+static void neighbour_changed(gg_agent *agent, int slot) {
+    const asy_sonata *s = agent->settings;
+    const double sign = agent->alive[slot] ? 1 : -1;
+    const int back = gg_push_slot_back(agent, slot);
+    double *z = gg_agent_vector(agent, Z);
+    gg_vector_add(agent->size, sign, gg_inbox_last(&s->inbox, agent, slot) + agent->size, z);
+    if (back >= 0)
+        gg_vector_add(agent->size, -sign, running_sum(agent, back), z);
 }
 
 static void finish(gg_agent *agent) {
@@ -78,7 +91,7 @@ static void finish(gg_agent *agent) {
 
 const gg_algorithm gg_algorithm_asy_sonata = {
     .name = "asy-sonata",
-    .summary = "ASY-SONATA: push-sum tracking with running sums, exact under loss and delays",
+    .summary = "ASY-SONATA: push-sum tracking with running sums, exact under loss, delays and crashes",
     .needs = GG_NEEDS_MIXING,
     .traits = GG_COVERS_LOSS | GG_COVERS_ASYNCHRONY,
     .keys = keys,
@@ -88,6 +101,7 @@ const gg_algorithm gg_algorithm_asy_sonata = {
     .write = write_message,
     .receive = receive,
     .finish = finish,
+    .neighbour_changed = neighbour_changed,
     .describe = gg_step_describe,
     .divergence_advice = "lower algorithm.step: the longer the delays and the runs of losses, the smaller it must be",
 };

@@ -1,5 +1,7 @@
 /* CHOCO-SGD: neighbours keep a public copy p of each agent's point, and only its compressed correction travels.
- *   z = x - step grad f(x),   p <- p + compress(z - p),   x <- z + consensus_step sum_j W_ij (p_j - p_i). */
+ *   z = x - step grad f(x),   p <- p + compress(z - p),   x <- z + consensus_step sum_j W_ij (p_j - p_i).
+ * A neighbour whose message is skipped, because its link is full, keeps an older p than the others. From then on the
+ * agent follows that neighbour's copy separately, so both ends of every edge still agree. */
 #include <math.h>
 
 #include "gossipgrid/toolkit.h"
@@ -11,6 +13,12 @@ typedef struct choco_sgd {
 } choco_sgd;
 
 enum { Z, PUBLIC, CORRECTION, VECTORS };
+
+/* What an agent keeps per recipient. */
+typedef struct recipient {
+    bool separate; /* Its copy of p is the one below, and no longer the common one. */
+    double copy[];
+} recipient;
 
 static const gg_key keys[] = {
     {GG_STEP_KEY(choco_sgd)},
@@ -38,11 +46,26 @@ static bool setup(gg_setup *setup, void *settings, const gg_team *team, gg_layou
         s->consensus_step = safe_consensus_step(team);
     layout->state = VECTORS * team->problem->size;
     layout->state_per_in = team->problem->size;
+    layout->state_per_out = team->problem->size + 1;
     return gg_step_setup(setup, &s->step, team, rule, layout);
 }
 
 static double *copy_of(const gg_agent *agent, int slot) {
     return agent->in_state + (size_t)slot * (size_t)agent->size;
+}
+
+static recipient *recipient_of(const gg_agent *agent, int slot) {
+    return (recipient *)(agent->out_state + (size_t)slot * (size_t)(agent->size + 1));
+}
+
+/* Fills in the compressed correction that takes a public copy towards z, and applies it to that copy. */
+static void correct_copy(gg_agent *agent, double *copy, double *correction) {
+    const choco_sgd *s = agent->settings;
+    const double *z = gg_agent_vector(agent, Z);
+    for (int i = 0; i < agent->size; i++)
+        correction[i] = s->shrink * (z[i] - copy[i]);
+    gg_agent_compress(agent, correction);
+    gg_vector_add(agent->size, 1, correction, copy);
 }
 
 static void start(gg_agent *agent) {
@@ -57,28 +80,37 @@ static void compute(gg_agent *agent) {
     double *correction = gg_agent_vector(agent, CORRECTION);
     gg_vector_copy(agent->size, agent->x, z);
     gg_step_descend(&s->step, agent, NULL, z, correction);
-    for (int i = 0; i < agent->size; i++)
-        correction[i] = s->shrink * (z[i] - own[i]);
-    gg_agent_compress(agent, correction);
-    gg_vector_add(agent->size, 1, correction, own);
+    for (int slot = 0; slot < agent->out_degree; slot++) {
+        recipient *to = recipient_of(agent, slot);
+        if (!agent->send[slot] && !to->separate) {
+            to->separate = true;
+            gg_vector_copy(agent->size, own, to->copy);
+        }
+    }
+    correct_copy(agent, own, correction);
 }
 
 static void write_message(gg_agent *agent, int slot, double *message) {
-    (void)slot;
-    gg_vector_copy(agent->size, gg_agent_vector(agent, CORRECTION), message);
+    recipient *to = recipient_of(agent, slot);
+    if (to->separate)
+        correct_copy(agent, to->copy, message);
+    else
+        gg_vector_copy(agent->size, gg_agent_vector(agent, CORRECTION), message);
 }
 
 static void receive(gg_agent *agent, int slot, const double *message) {
     gg_vector_add(agent->size, 1, message, copy_of(agent, slot));
 }
 
+/* An edge pulls only in rounds in which its copy was corrected. Pulling again on an old difference would overshoot. */
 static void finish(gg_agent *agent) {
     const choco_sgd *s = agent->settings;
-    const double *own = gg_agent_vector(agent, PUBLIC);
     gg_vector_copy(agent->size, gg_agent_vector(agent, Z), agent->x);
     for (int slot = 0; slot < agent->in_degree; slot++) {
+        const recipient *to = recipient_of(agent, slot);
+        const double *own = to->separate ? to->copy : gg_agent_vector(agent, PUBLIC);
         const double *theirs = copy_of(agent, slot), weight = s->consensus_step * agent->in_weights[slot];
-        for (int i = 0; agent->alive[slot] && i < agent->size; i++)
+        for (int i = 0; agent->alive[slot] && agent->send[slot] && i < agent->size; i++)
             agent->x[i] += weight * (theirs[i] - own[i]);
     }
 }

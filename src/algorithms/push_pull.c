@@ -8,7 +8,7 @@ typedef struct push_pull {
     double pace;
 } push_pull;
 
-enum { STEPPED, PUSHED, Y, GRADIENT, VECTORS }; /* the first two are the message */
+enum { STEPPED, PUSHED, Y, GRADIENT, VECTORS };
 
 static const gg_key keys[] = {
     {GG_STEP_KEY(push_pull)}, {GG_LOCAL_STEPS_KEY(push_pull)}, {GG_MISSING_KEY(push_pull)}, {0}};
@@ -44,8 +44,9 @@ static void compute(gg_agent *agent) {
 }
 
 static void write_message(gg_agent *agent, int slot, double *message) {
-    (void)slot;
-    gg_vector_copy(2 * agent->size, agent->state, message);
+    gg_vector_copy(agent->size, gg_agent_vector(agent, STEPPED), message);
+    gg_vector_scale(agent->size, gg_push_reaches(agent, slot) ? 1 : 0, gg_agent_vector(agent, PUSHED),
+                    message + agent->size);
 }
 
 static void receive(gg_agent *agent, int slot, const double *message) {

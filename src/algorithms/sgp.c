@@ -60,8 +60,7 @@ static void compute(gg_agent *agent) {
 }
 
 static void write_message(gg_agent *agent, int slot, double *message) {
-    (void)slot;
-    gg_vector_copy(agent->size + 1, pushed(agent), message);
+    gg_vector_scale(agent->size + 1, gg_push_reaches(agent, slot) ? 1 : 0, pushed(agent), message);
 }
 
 static void receive(gg_agent *agent, int slot, const double *message) {
@@ -87,5 +86,5 @@ const gg_algorithm gg_algorithm_sgp = {
     .finish = finish,
     .describe = gg_step_describe,
     .divergence_advice = "lower algorithm.step; a lost message takes push-sum's weight with it, so the effective step "
-                         "grows without bound: with loss or crashes, try asy-sonata",
+                         "grows without bound: with loss, try asy-sonata",
 };

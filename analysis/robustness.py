@@ -23,6 +23,7 @@ ALGORITHMS = ["mf-dpgm", "mf-dpgm-paper", "centralized", "extra", "nids", "gradi
 NETWORKS: dict[str, dict[str, object]] = {
     "Perfect": {},
     "10% loss": {"network": {"loss": 0.1}},
+    "Loss, resent": {"network": {"loss": 0.1, "on_loss": "resend"}},
     "Asynchrony": {"schedule": {"kind": "async"}, "compute": {"jitter": 0.5, "slowdown": {"4": 3}}},
     "Pause": {"faults": [{"agent": 4, "from": "0.1s", "until": "1s"}]},
     "Blank restart": {"faults": [{"agent": 4, "from": "0.1s", "until": "1s", "restart": "blank"}]},
@@ -30,8 +31,8 @@ NETWORKS: dict[str, dict[str, object]] = {
 }
 CAPTION = f"""`analysis/robustness.py` measured this table: least squares on a 3 x 3 grid, default settings, {SEEDS} seeds.
 "Exact" means that every run came within {DISTANCE} of the optimum in {ROUNDS:,} rounds. A number is the median distance
-at the end. Asynchrony has 50% jitter and an agent 3 times slower. The centre agent pauses
-or restarts blank from 0.1 s to 1 s, or crashes for good at 0.1 s."""
+at the end. "Resent" is the same loss with `on_loss: resend`. Asynchrony has 50% jitter and an agent 3 times slower.
+The centre agent pauses or restarts blank from 0.1 s to 1 s, or crashes for good at 0.1 s."""
 
 
 def measure(algorithm: str, network: dict[str, object]) -> list[dict[str, str]]:

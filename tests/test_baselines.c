@@ -92,3 +92,66 @@ TEST(bad_steps_are_refused) {
     for (size_t c = 0; c < G_N_ELEMENTS(cases); c++)
         CHECK_CONTAINS(REFUSAL_OF(TEXT("algorithm: {kind: dgd, %s}", cases[c][0])), cases[c][1]);
 }
+
+static const char FIVE_VALUES[] = "{topology: {kind: complete}, problem: {kind: consensus, values: [1, 2, 6, 11, 30]}, "
+                                  "stop: {distance: 1e-9, rounds: 3000}}";
+
+static double first_estimate(test_run run) {
+    return csv_matrix(run_file(run, "policies.csv")).values[1];
+}
+
+TEST(asy_sonata_finds_the_mean_of_whoever_can_be_reached) {
+    static const struct {
+        const char *fault;
+        double mean;
+    } cases[] = {{"{agent: 4, from: 50ms}", 5},
+                 {"{agent: 4, from: 50ms, until: 1s}", 10},
+                 {"{agent: 4, from: 50ms, until: 1s, restart: blank}", 10},
+                 {"{edge: [0, 4], from: 50ms}", 10},
+                 {"{partition: [3, 4], from: 50ms, until: 1s}", 10}};
+    for (size_t c = 0; c < G_N_ELEMENTS(cases); c++)
+        for (const char *const *network = LIST("network.loss=0", "network.loss=0.2", "schedule.kind=async"); *network;
+             network++) {
+            const test_run run =
+                RUN_OF(FIVE_VALUES, "algorithm.kind=asy-sonata", TEXT("faults=[%s]", cases[c].fault), *network);
+            CHECK_THAT(fabs(first_estimate(run) - cases[c].mean) < 1e-8, "%s, %s: %g", cases[c].fault, *network,
+                       first_estimate(run));
+        }
+}
+
+/* Mass that went on draining would take sgp's weights to zero, and push-pull's tracker with them. The mass that is lost
+ * before the crash is noticed moves their limits a little. */
+TEST(push_methods_stop_feeding_a_dead_neighbour) {
+    for (const char *const *kind = LIST("algorithm.kind=sgp", "algorithm.kind=push-pull"); *kind; kind++) {
+        const test_run run = RUN_OF(FIVE_VALUES, *kind, "algorithm.step=0.01", "faults=[{agent: 4, from: 50ms}]");
+        CHECK_THAT(fabs(first_estimate(run) - 5) < 3.5, "%s: %g", *kind, first_estimate(run));
+    }
+}
+
+/* Without gradients after the first, every method that averages must end at a common point within the values, however
+ * many sends a full link makes it skip. Those that conserve mass end at the mean. */
+TEST(skipped_sends_break_no_invariant) {
+    const char *scenario = "{topology: {kind: ring}, problem: {kind: consensus, values: [1, 2, 6, 11, 30]}, "
+                           "network: {latency: 1ms, bandwidth: 16kbps}, schedule: {kind: async}, "
+                           "compute: {jitter: 0.3}, stop: {error: none, rounds: 6000}}";
+    for (const char *const *kind = LIST("sgp", "ad-psgd", "choco-sgd", "gossip"); *kind; kind++) {
+        const test_run run = RUN_OF(scenario, TEXT("algorithm.kind=%s", *kind), "algorithm.step={power: 100}");
+        const bool conserves = strcmp(*kind, "sgp") == 0 || strcmp(*kind, "ad-psgd") == 0;
+        CHECK_THAT(fact(run.facts, "consensus") < 1e-12 && fabs(first_estimate(run) - 10) < (conserves ? 1e-6 : 9),
+                   "%s: %g, %g", *kind, first_estimate(run), fact(run.facts, "consensus"));
+    }
+    for (const char *const *kind = LIST("mf-dpgm", "push-pull", "asy-sonata", "admm-tracking", "centralized"); *kind;
+         kind++) {
+        const test_run run = RUN_OF(scenario, TEXT("algorithm.kind=%s", *kind), "stop.distance=1e-7");
+        CHECK_THAT(strcmp(status_of(run), "converged") == 0, "%s: %g", *kind, fact(run.facts, "distance"));
+    }
+}
+
+TEST(a_timeout_that_never_expires_leaves_choco_alone) {
+    const char *scenario = "{topology: {agents: 6}, problem: {kind: consensus, values: [1, 2, 3, 4, 5, 9]}, "
+                           "algorithm: {kind: choco-sgd, step: {scale: 1, power: 1}}, "
+                           "network: {latency: 1ms, bandwidth: 8kbps}, schedule: {kind: bounded, staleness: 4}, "
+                           "stop: {error: none, rounds: 3000}}";
+    const double error = fact(RUN_OF(scenario, "schedule.timeout=none").facts, "error");
+    CHECK(error < 0.1 && fact(RUN_OF(scenario, "schedule.timeout=1000s").facts, "error") == error);
+}

@@ -156,14 +156,15 @@ TEST(a_step_that_is_too_long_diverges_with_advice) {
     for (const gg_algorithm *const *algorithm = gg_algorithms(); *algorithm; algorithm++) {
         if (g_str_has_prefix((*algorithm)->name, "mf-dpgm"))
             continue;
-        test_run run = RUN_OF(SMALL, kind_of(*algorithm), "algorithm.step=100");
+        test_run run = RUN_OF(SMALL, kind_of(*algorithm), "algorithm.step=100", "algorithm.tuning=formula");
         CHECK_CONTAINS(status_of(run), "diverged");
         CHECK_CONTAINS(json_string_value(json_object_get(run.facts, "advice")), (*algorithm)->divergence_advice);
     }
 }
 
 TEST(settling_away_from_the_optimum_is_reported) {
-    test_run biased = RUN_OF(SMALL, "algorithm.kind=dgd"), exact = RUN_OF(SMALL, "algorithm.kind=extra");
+    test_run biased = RUN_OF(SMALL, "algorithm.kind=dgd", "algorithm.step=0.1"),
+             exact = RUN_OF(SMALL, "algorithm.kind=extra");
     CHECK_CONTAINS(status_of(biased), "stalled");
     CHECK(json_is_true(json_object_get(biased.facts, "settled_away")));
     CHECK(json_is_false(json_object_get(exact.facts, "settled_away")));

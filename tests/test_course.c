@@ -42,8 +42,9 @@ TEST(slow_uplinks_defeat_the_complete_graph) {
     CHECK_CONTAINS(answer, "Soonest with bandwidth 100kbps: grid.\nSoonest with bandwidth 100Mbps: complete.");
 }
 
-TEST(the_timeout_changes_the_winner) {
+TEST(a_long_timeout_defeats_the_complete_graph) {
     const char *answer =
         answer_to("question-timeout", 3, "{topology.kind: [grid, complete], schedule.timeout: [60ms, 3s]}");
-    CHECK_CONTAINS(answer, "Soonest with timeout 60ms: complete.\nSoonest with timeout 3s: grid.");
+    CHECK_CONTAINS(answer, "Soonest with timeout 3s: grid.");
+    CHECK_CONTAINS(answer, "complete, timeout 3s    3/3      #4");
 }

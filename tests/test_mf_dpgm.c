@@ -140,3 +140,14 @@ TEST(bad_weights_are_refused) {
     CHECK_CONTAINS(REFUSAL_OF("algorithm: {node_weight: big}"), "auto, theory");
     CHECK_CONTAINS(REFUSAL_OF("topology: {kind: cycle}"), "needs an undirected graph");
 }
+
+/* Light edges let a leaf swing about the hub, and bursts of loss feed the swing. */
+TEST(default_weights_hold_on_a_hub_under_bursty_loss) {
+    const char *scenario = "{topology: {kind: star, agents: 100}, problem: {kind: least-squares}, "
+                           "network: {loss: 0.2, burst_length: 20}, stop: {rounds: 1500}, record: {replay: false}}";
+    const test_run light = RUN_OF(scenario, "algorithm.edge_factor=0.05");
+    CHECK(fact(light.facts, "error") > fact(light.facts, "start_error"));
+    for (int seed = 1; seed <= (SANITIZED ? 1 : 3); seed++)
+        for (const char *const *method = LIST("algorithm.tuning=auto", "algorithm.tuning=formula"); *method; method++)
+            CHECK_CONTAINS(status_of(RUN_OF(scenario, *method, TEXT("seed=%d", seed))), "converged");
+}

@@ -75,11 +75,12 @@ static const char *random_scenario(int seed, const char *algorithm, const char *
     const char *slowdown = PICK("1", "{1: 10}", "{uniform: [1, 3]}");
     const char *schedule =
         PICK("kind: sync", "kind: sync", "kind: async", "kind: bounded", "timeout: 4ms", "timeout: 6ms, late: discard");
-    return TEXT("{seed: %d, topology: {kind: %s, agents: %d}, problem: {states: 2}, algorithm: {kind: %s},"
+    const char *tuning = seed % 16 == 1 ? "auto" : "formula"; /* Pilots cost far more than these short runs. */
+    return TEXT("{seed: %d, topology: {kind: %s, agents: %d}, problem: {states: 2}, algorithm: {kind: %s, tuning: %s},"
                 " network: {%s, %s, delay: %s, on_loss: %s, message_size: %s},"
                 " compute: {time: 2ms, jitter: %s, slowdown: %s}, schedule: {%s}, faults: [%s], stop: {rounds: 60, "
                 "time: 0.7s}}",
-                seed, graph, agents, algorithm, network, loss, delay, on_loss, size, jitter, slowdown, schedule,
+                seed, graph, agents, algorithm, tuning, network, loss, delay, on_loss, size, jitter, slowdown, schedule,
                 random_faults(agents, most_faults));
 }
 

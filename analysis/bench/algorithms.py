@@ -26,7 +26,7 @@ def scenario(algorithm: Scenario, problem: Scenario, rounds: int, topology: Scen
     return {
         "topology": topology or {"kind": "ring", "agents": 25},
         "problem": problem,
-        "algorithm": algorithm,
+        "algorithm": {**algorithm, "tuning": "formula"},  # Pilot runs would count as the cost of a round.
         "compute": {"jitter": 0.1},
         "stop": {"error": "none", "rounds": rounds},
     }

@@ -13,6 +13,7 @@ def scenario(kind: str, agents: int, rounds: int, **sections: Any) -> Scenario:
     return {
         "topology": {"kind": kind, "agents": agents},
         "problem": {"states": 5},
+        "algorithm": {"edge_factor": 0.05},  # A given weight needs no pilot runs, so only the engine is timed.
         "compute": {"jitter": 0.3},
         "stop": {"error": "none", "rounds": rounds},
         **sections,

@@ -49,6 +49,9 @@ typedef struct gg_team {
     bool changing;                  /* the graph changes from round to round */
     double compression_error;       /* bound on E|C(x) - x|^2 / |x|^2; 0 without compression */
     double delay_rounds;            /* the slowest loss-free round over the shortest compute time */
+    double loss;         /* the largest share of an arc's messages that miss their round, to three decimals */
+    double burst_rounds; /* how many messages in a row are then missing, on average */
+    double lag_rounds;   /* by how many rounds a value that does arrive may be out of date; 1 when synchronous */
 } gg_team;
 
 /* The second smallest eigenvalue of the normalised Laplacian, with directions ignored; 1 for a single node. */
@@ -57,6 +60,14 @@ GG_API double gg_team_connectivity(const gg_team *team);
 GG_API gg_spectrum gg_team_spectrum(const gg_team *team);
 /* pi with pi W = pi, for W restricted to the agents that are `up` (NULL for all) and renormalised. */
 GG_API void gg_team_stationary(const gg_team *team, const bool *up, double *pi);
+
+typedef enum gg_safer { GG_SMALLER_IS_SAFER, GG_LARGER_IS_SAFER } gg_safer;
+
+/* Has the simulator tune a positive setting that the scenario leaves at auto. Call it from `setup` with the value that
+ * a formula suggests, and use the value that comes back: the guess, times the factor that did best in pilot runs.
+ * `safer` says which way leads away from divergence. `name` must be a constant, and calls with one name share a factor.
+ * Up to four settings are tuned, the most important first, and none of them may affect the layout. */
+GG_API double gg_team_tune(const gg_team *team, const char *name, double guess, gg_safer safer);
 
 /* What `setup` asks the simulator for. Sizes count doubles. */
 typedef struct gg_layout {

@@ -26,7 +26,7 @@ typedef struct gg_step {
     bool tracks;
     double memory_rounds; /* in which a remembered curvature fades by a factor e */
     double *steepest;     /* per agent and block: the curvature that it remembers */
-    bool guarded;         /* a noisy step that leaves the feasible set is halved */
+    bool guarded;         /* an automatic step that leaves the feasible set is halved */
     struct gg_step_memo *memo;
 } gg_step;
 
@@ -57,11 +57,19 @@ GG_API void gg_step_divide(const gg_step *step, const gg_agent *agent, double ga
 GG_API void gg_step_describe(const void *settings, const gg_team *team, gg_output *output);
 
 /* Rules that several algorithms follow: where only gradient descent's own limit applies, for x <- W x - step g, and for
- * a direction that tracks the mean gradient. */
-GG_API gg_step_rule gg_rule_descent, gg_rule_dgd, gg_rule_tracking;
+ * a direction y that tracks the mean gradient, in x <- W x - step y and in x <- W (x - step y). */
+GG_API gg_step_rule gg_rule_descent, gg_rule_dgd, gg_rule_tracking, gg_rule_mixed_tracking;
+/* The step beyond which a summed correction, as in EXTRA and NIDS, settles more slowly than the descent. The algorithm
+ * must still keep below its own limit. */
+GG_API gg_step_rule gg_rule_correction;
 
+/* The agents' mean largest curvature at the optimum over their mean smallest, or a typical value where the problem does
+ * not know the smallest. */
+GG_API double gg_team_condition(const gg_team *team, int block);
 /* By how many rounds a neighbour's value may be out of date: 1 in a synchronous run. */
 GG_API double gg_team_lag(const gg_team *team);
+/* By how much to divide a step that missing messages endanger. It rises smoothly from 1 without loss towards 2. */
+GG_API double gg_team_loss_caution(const gg_team *team);
 
 /* What stands in for a message that has not come. */
 enum { GG_MISSING_LAST, GG_MISSING_RENORMALIZE, GG_MISSING_SELF };
@@ -113,7 +121,8 @@ GG_API gg_shares gg_push_shares(const gg_agent *agent, double pace);
 GG_API bool gg_push_reaches(const gg_agent *agent, int slot);
 /* The slot among the agent's recipients of the sender in `slot`, or -1 where the agent does not send to it. */
 GG_API int gg_push_slot_back(const gg_agent *agent, int slot);
-/* Estimates the least and the most mass that an agent comes to hold when each starts with 1. */
+/* Estimates the mass that each agent comes to hold when each starts with 1, or only the least and the most of those. */
+GG_API void gg_push_masses(const gg_team *team, double *mass);
 GG_API void gg_push_extremes(const gg_team *team, double *least, double *most);
 
 /* The least real part among the eigenvalues of a square matrix, and the least eigenvalue of a symmetric one. Both give

@@ -22,18 +22,37 @@ static const gg_key keys[] = {
      .flags = GG_ABOVE_MIN | GG_OR_AUTO},
     {0}};
 
-/* With this penalty ADMM averages in about 1 / sqrt(lambda_2) rounds, and x may move about as fast. */
+/* With the automatic penalty ADMM averages at this rate, and x may move about as fast. */
+static double averaging_rate(const gg_team *team) {
+    return sqrt(fmin(1, gg_team_connectivity(team)));
+}
+
+static double guess_gain(const gg_team *team) {
+    return fmin(1, 1.5 * averaging_rate(team) / (gg_team_lag(team) * gg_team_loss_caution(team)));
+}
+
+/* The descent moves by gain x step. An ill-conditioned cost gains from a longer step, up to what the averaging follows.
+ */
+static double rule(const gg_team *team, double condition) {
+    return fmax(1, fmin(sqrt(condition) / 2, 1 / (averaging_rate(team) * gg_team_loss_caution(team))));
+}
+
 static bool setup(gg_setup *setup, void *settings, const gg_team *team, gg_layout *layout) {
     admm_tracking *s = settings;
-    double speed = sqrt(fmin(1, gg_team_connectivity(team)));
-    if (isnan(s->penalty))
-        s->penalty = 1 / (speed * fmax(1, (double)team->graph->arcs / team->graph->nodes));
-    if (isnan(s->gain))
-        s->gain = fmin(1, (team->lossy ? 0.75 : 1.5) * speed / gg_team_lag(team));
+    const double gain = guess_gain(team), mean_degree = fmax(1, (double)team->graph->arcs / team->graph->nodes);
     layout->state = VECTORS * team->problem->size;
     layout->message = layout->state_per_in = 2 * team->problem->size;
+    if (!gg_step_setup(setup, &s->step, team, rule, layout))
+        return false;
+    if (isnan(s->gain))
+        s->gain = fmin(1, gg_team_tune(team, "gain", gain, GG_SMALLER_IS_SAFER));
+    if (isnan(s->penalty))
+        s->penalty = gg_team_tune(team, "penalty", 1 / (averaging_rate(team) * mean_degree), GG_LARGER_IS_SAFER);
     s->step.memory_rounds = GG_TRACKER_MEMORY / s->gain;
-    return gg_step_setup(setup, &s->step, team, gg_rule_descent, layout);
+    /* An automatic step keeps gain x step as it is when the gain changes, so that each can be tuned by itself. */
+    if (s->step.automatic)
+        gg_vector_scale(GG_MAX_BLOCKS, gain / s->gain, s->step.scale, s->step.scale);
+    return true;
 }
 
 static double *edge(const gg_agent *agent, int slot) {

@@ -4,6 +4,8 @@
  *   x <- W (x - step z).
  * While a neighbour counts as dead, all that ever crossed its edge is undone, so z tracks the living agents' gradients.
  */
+#include <glib.h>
+
 #include "gossipgrid/toolkit.h"
 
 typedef struct asy_sonata {
@@ -16,16 +18,17 @@ enum { STEPPED, Z, GRADIENT, VECTORS };
 
 static const gg_key keys[] = {{GG_STEP_KEY(asy_sonata)}, {GG_MISSING_KEY(asy_sonata)}, {0}};
 
-/* Push-Pull's rule. An agent steps along only the part of the tracker that it keeps, at most this much. */
+/* An agent steps along only the part of the tracker that it keeps, so the one that keeps most sets the limit. */
 static double rule(const gg_team *team, double condition) {
-    double least, most, kept = 0;
-    gg_push_extremes(team, &least, &most);
-    for (int i = 0; i < team->graph->nodes; i++) {
-        double out = team->changing ? 0 : team->graph->out_start[i + 1] - team->graph->out_start[i];
-        double own = 1 - gg_push_pace(team) * out / (out + 1);
-        kept = own > kept ? own : kept;
+    const gg_graph *graph = team->graph;
+    g_autofree double *mass = g_new(double, (size_t)graph->nodes);
+    gg_push_masses(team, mass);
+    double most_kept = 0;
+    for (int i = 0; i < graph->nodes; i++) {
+        const double out = team->changing ? 0 : graph->out_start[i + 1] - graph->out_start[i];
+        most_kept = MAX(most_kept, mass[i] * (1 - gg_push_pace(team) * out / (out + 1)));
     }
-    return gg_rule_tracking(team, condition) / (most * kept);
+    return gg_rule_mixed_tracking(team, condition) / most_kept;
 }
 
 static bool setup(gg_setup *setup, void *settings, const gg_team *team, gg_layout *layout) {

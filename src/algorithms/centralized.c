@@ -7,43 +7,59 @@ typedef struct centralized {
     bool asynchronous;
 } centralized;
 
-/* An agent's vectors; the server keeps the sum of the moves in MOVE, and its counts after the vectors. */
+/* An agent's vectors; the server keeps the sum of the moves in MOVE. */
 enum { MOVE, SCRATCH, VECTORS };
-enum { COUNTED, ARRIVED, DEAD, COUNTS };
+
+/* The server's counts of agents. */
+typedef struct counts {
+    int in_sum;  /* whose latest move is in the sum */
+    int arrived; /* moves since its last step */
+    int dead;
+} counts;
+
+/* What the server keeps per agent. */
+typedef struct report {
+    bool in_sum;
+    double move[];
+} report;
 
 static const gg_key keys[] = {{GG_STEP_KEY(centralized)}, {GG_LOCAL_STEPS_KEY(centralized)}, {0}};
 
 /* Half of the limit 2 / L, and less where moves may be out of date. */
 static double rule(const gg_team *team, double condition) {
     (void)condition;
-    return (team->asynchronous ? 0.5 : 1) * (team->lossy ? 0.5 : 1) / gg_team_lag(team);
+    return 1 / (gg_team_loss_caution(team) * (2 * gg_team_lag(team) - 1));
 }
 
 static bool setup(gg_setup *setup, void *settings, const gg_team *team, gg_layout *layout) {
     centralized *s = settings;
     s->asynchronous = team->asynchronous;
-    layout->state = VECTORS * team->problem->size + COUNTS;
-    layout->state_per_in = team->problem->size + 1; /* the latest move, and 1 while it is in the sum */
+    layout->state = VECTORS * team->problem->size;
+    layout->state_per_in = team->problem->size + 1; /* a report */
     return gg_step_setup(setup, &s->step, team, rule, layout);
 }
 
-/* Puts an agent's latest move into the server's sum (1), or takes it out (0). */
-static double *count_move(gg_agent *server, int slot, double counted) {
-    double *move = server->in_state + (size_t)slot * (size_t)(server->size + 1), change = counted - move[server->size];
-    gg_vector_add(server->size, change, move, gg_agent_vector(server, MOVE));
-    gg_agent_vector(server, VECTORS)[COUNTED] += change;
-    move[server->size] = counted;
-    return move;
+static report *report_of(const gg_agent *server, int slot) {
+    return (report *)(server->in_state + (size_t)slot * (size_t)(server->size + 1));
+}
+
+/* Puts an agent's latest move into the server's sum, or takes it out. */
+static void count_move(gg_agent *server, report *latest, bool in_sum) {
+    const int change = in_sum - latest->in_sum;
+    gg_vector_add(server->size, change, latest->move, gg_agent_vector(server, MOVE));
+    ((counts *)server->memory)->in_sum += change;
+    latest->in_sum = in_sum;
 }
 
 /* One full step for every time that all living agents could have reported. */
 static void serve(gg_agent *server, const centralized *s) {
-    double *counts = gg_agent_vector(server, VECTORS), living = server->in_degree - counts[DEAD];
-    if (counts[COUNTED] > 0) {
-        double share = counts[ARRIVED] < living ? counts[ARRIVED] / living : 1;
-        gg_vector_add(server->size, share / counts[COUNTED], gg_agent_vector(server, MOVE), server->x);
+    counts *count = server->memory;
+    const int living = server->in_degree - count->dead;
+    if (count->in_sum > 0) {
+        const double share = count->arrived < living ? (double)count->arrived / living : 1;
+        gg_vector_add(server->size, share / count->in_sum, gg_agent_vector(server, MOVE), server->x);
     }
-    counts[ARRIVED] = 0;
+    count->arrived = 0;
     for (int slot = 0; s->asynchronous && slot < server->out_degree; slot++)
         server->send[slot] &= server->fresh[slot];
 }
@@ -60,17 +76,21 @@ static void compute(gg_agent *agent) {
     gg_vector_add(agent->size, -1, agent->x, move);
 }
 
-static void compose(gg_agent *agent, int slot, double *message) {
+static void write_message(gg_agent *agent, int slot, double *message) {
     (void)slot;
     gg_vector_copy(agent->size, agent->is_server ? agent->x : gg_agent_vector(agent, MOVE), message);
 }
 
 static void receive(gg_agent *agent, int slot, const double *message) {
-    gg_vector_copy(agent->size, message, agent->is_server ? count_move(agent, slot, 0) : agent->x);
-    if (agent->is_server) {
-        count_move(agent, slot, 1);
-        gg_agent_vector(agent, VECTORS)[ARRIVED]++;
+    if (!agent->is_server) {
+        gg_vector_copy(agent->size, message, agent->x);
+        return;
     }
+    report *latest = report_of(agent, slot);
+    count_move(agent, latest, false);
+    gg_vector_copy(agent->size, message, latest->move);
+    count_move(agent, latest, true);
+    ((counts *)agent->memory)->arrived++;
 }
 
 /* The round counts once the server's answer is in. */
@@ -80,19 +100,20 @@ static void finish(gg_agent *agent) {
 
 static void neighbour_changed(gg_agent *agent, int slot) {
     if (agent->is_server && !agent->alive[slot])
-        count_move(agent, slot, 0);
-    gg_agent_vector(agent, VECTORS)[DEAD] += agent->alive[slot] ? -1 : 1;
+        count_move(agent, report_of(agent, slot), false);
+    ((counts *)agent->memory)->dead += agent->alive[slot] ? -1 : 1;
 }
 
 const gg_algorithm gg_algorithm_centralized = {
     .name = "centralized",
     .summary = "Gradient descent on the team's cost through a server",
-    .traits = GG_SERVER | GG_COVERS_LOSS | GG_COVERS_ASYNCHRONY,
+    .traits = GG_SERVER | GG_SAME_MESSAGE | GG_COVERS_LOSS | GG_COVERS_ASYNCHRONY,
     .keys = keys,
     .settings_size = sizeof(centralized),
+    .memory_size = sizeof(counts),
     .setup = setup,
     .compute = compute,
-    .write = compose,
+    .write = write_message,
     .receive = receive,
     .finish = finish,
     .neighbour_changed = neighbour_changed,

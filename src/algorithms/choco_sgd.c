@@ -42,12 +42,17 @@ static double rule(const gg_team *team, double condition) {
 static bool setup(gg_setup *setup, void *settings, const gg_team *team, gg_layout *layout) {
     choco_sgd *s = settings;
     s->shrink = team->compression_error < 1 ? 1 : 1 / (1 + team->compression_error);
-    if (isnan(s->consensus_step))
-        s->consensus_step = safe_consensus_step(team);
     layout->state = VECTORS * team->problem->size;
     layout->state_per_in = team->problem->size;
     layout->state_per_out = team->problem->size + 1;
-    return gg_step_setup(setup, &s->step, team, rule, layout);
+    if (!gg_step_setup(setup, &s->step, team, rule, layout))
+        return false;
+    if (isnan(s->consensus_step) && team->compression_error < 1e-12)
+        s->consensus_step = 1;
+    else if (isnan(s->consensus_step))
+        s->consensus_step =
+            fmin(1, gg_team_tune(team, "consensus_step", safe_consensus_step(team), GG_SMALLER_IS_SAFER));
+    return true;
 }
 
 static double *copy_of(const gg_agent *agent, int slot) {

@@ -26,6 +26,7 @@ const gg_algorithm gg_algorithm_dgd = {
     .name = "dgd",
     .summary = "Decentralised gradient descent",
     .needs = GG_NEEDS_DOUBLY_STOCHASTIC,
+    .traits = GG_SAME_MESSAGE,
     .keys = gg_mixer_keys,
     .settings_size = sizeof(gg_mixer),
     .setup = gg_dgd_setup,

@@ -56,6 +56,7 @@ const gg_algorithm gg_algorithm_dsa = {
     .name = "dsa",
     .summary = "Distributed stochastic approximation, with any row-stochastic matrix",
     .needs = GG_NEEDS_MIXING,
+    .traits = GG_SAME_MESSAGE,
     .keys = gg_mixer_keys,
     .settings_size = sizeof(dsa),
     .setup = setup,

@@ -1,15 +1,16 @@
 /* EXTRA: x' = (I + W) x - (I + W) x_old / 2 - step (grad f(x) - grad f(x_old)). Summed over the rounds, that is
  *   x <- W x - step (grad f(x) + d),   d <- d + (x - W x) / (2 step). */
+#include <math.h>
+
 #include "gossipgrid/toolkit.h"
 
 enum { DIRECTION, DUAL, MIXED, VECTORS };
 
 static const gg_key keys[] = {{GG_STEP_KEY(gg_mixer)}, {GG_MISSING_KEY(gg_mixer)}, {0}};
 
-/* Half of the limit (5 + 3 lambda_min) / 4. */
+/* At most three quarters of the limit (5 + 3 lambda_min) / 4. */
 static double rule(const gg_team *team, double condition) {
-    (void)condition;
-    return (5 + 3 * gg_team_spectrum(team).smallest) / 8;
+    return fmin(0.75 * (5 + 3 * gg_team_spectrum(team).smallest) / 4, gg_rule_correction(team, condition));
 }
 
 static bool setup(gg_setup *setup, void *settings, const gg_team *team, gg_layout *layout) {
@@ -36,6 +37,7 @@ const gg_algorithm gg_algorithm_extra = {
     .name = "extra",
     .summary = "EXTRA: DGD with a correction that makes a constant step exact",
     .needs = GG_NEEDS_UNDIRECTED | GG_NEEDS_SYMMETRIC | GG_NEEDS_FIXED_GRAPH | GG_NEEDS_GRADIENT,
+    .traits = GG_SAME_MESSAGE,
     .keys = keys,
     .settings_size = sizeof(gg_mixer),
     .setup = setup,

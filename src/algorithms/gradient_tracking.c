@@ -41,6 +41,7 @@ const gg_algorithm gg_algorithm_gradient_tracking = {
     .name = "gradient-tracking",
     .summary = "Gradient tracking (DIGing): steps along an estimate of the mean gradient",
     .needs = GG_NEEDS_DOUBLY_STOCHASTIC,
+    .traits = GG_SAME_MESSAGE,
     .keys = gg_mixer_keys,
     .settings_size = sizeof(gg_mixer),
     .setup = setup,

@@ -64,5 +64,6 @@ const gg_algorithm gg_algorithm_mf_dpgm = {
     .receive = receive,
     .measure_name = "epsilon",
     .measure = gg_dpgm_epsilon,
+    .describe = gg_dpgm_describe,
     .divergence_advice = gg_dpgm_advice,
 };

@@ -58,6 +58,7 @@ const gg_algorithm gg_algorithm_mf_dpgm_paper = {
     .name = "mf-dpgm-paper",
     .summary = "MF-DPGM as update (3.11) prints it; one lost message moves its limit",
     .needs = GG_NEEDS_UNDIRECTED | GG_NEEDS_FIXED_GRAPH,
+    .traits = GG_SAME_MESSAGE,
     .keys = gg_dpgm_keys,
     .settings_size = sizeof(gg_dpgm),
     .setup = setup,
@@ -66,5 +67,6 @@ const gg_algorithm gg_algorithm_mf_dpgm_paper = {
     .receive = receive,
     .measure_name = "epsilon",
     .measure = gg_dpgm_epsilon,
+    .describe = gg_dpgm_describe,
     .divergence_advice = gg_dpgm_advice,
 };

@@ -4,19 +4,22 @@
 #include <math.h>
 #include <string.h>
 
+#include "gossipgrid/toolkit.h"
 #include "math/simd.h"
 
 const gg_key gg_dpgm_keys[] = {
     {GG_KEY(gg_dpgm, edge_weight, NODE, "auto", "s_ij: a number, one per block such as [M, N], auto, or theory.")},
     {GG_KEY(gg_dpgm, node_weight, NODE, "auto",
             "c_i, likewise. With auto it follows the agent's curvature, and rises where a step would be unstable.")},
-    {GG_KEY(gg_dpgm, edge_factor, REAL, "0.05", "Automatic edge weights are this times c* / sqrt(λ2 deg_i deg_j)."),
-     .flags = GG_ABOVE_MIN},
+    {GG_KEY(gg_dpgm, edge_factor, REAL, "auto",
+            "Automatic edge weights are this times c* / sqrt(λ2 deg_i deg_j); auto tunes it."),
+     .flags = GG_ABOVE_MIN | GG_OR_AUTO},
     {GG_KEY(gg_dpgm, theory_constant, REAL, "80", "The constant in the paper's theory weights."),
      .flags = GG_ABOVE_MIN},
-    {GG_KEY(gg_dpgm, growth_rounds, REAL, "25",
-            "With sampled gradients, automatic node weights grow as 1 + round / this, which averages the noise out."),
-     .flags = GG_ABOVE_MIN | GG_OR_NONE},
+    {GG_KEY(gg_dpgm, growth_rounds, REAL, "auto",
+            "With sampled gradients, automatic node weights grow as 1 + round / this, which averages the noise out; "
+            "auto tunes it."),
+     .flags = GG_ABOVE_MIN | GG_OR_AUTO | GG_OR_NONE},
     {0}};
 
 const char gg_dpgm_advice[] = "raise algorithm.node_weight and algorithm.edge_weight, or leave both at auto "
@@ -68,6 +71,30 @@ static double automatic_scale(const gg_dpgm *dpgm, const gg_team *team, int bloc
     return dpgm->edge_factor * sum * dpgm->share * dpgm->share / sqrt(gg_team_connectivity(team));
 }
 
+/* The best factor is about 0.5 on a regular graph with equal curvatures, and falls with the condition number. Where
+ * degrees differ, an agent's edges add up to less, and the factor makes up for that.
+ *
+ * An agent whose edges are light beside its node weight follows them sluggishly, and swings about its neighbours'
+ * value. A burst of losses freezes an edge at one extreme of that swing, which can feed it. So under loss the factor is
+ * at least what ties the most lightly held agent, such as a star's leaf, firmly enough to damp the swing. */
+static double guess_edge_factor(const gg_team *team) {
+    const gg_graph *graph = team->graph;
+    if (graph->arcs == 0)
+        return 1;
+    double mean_hold = 0, least_hold = INFINITY, condition = 1;
+    for (int i = 0; i < graph->nodes; i++) {
+        double hold = 0;
+        for (int arc = graph->in_start[i]; arc < graph->in_start[i + 1]; arc++)
+            hold += 1 / sqrt((double)degree_of(graph, i) * degree_of(graph, graph->in_from[arc]));
+        mean_hold += hold / graph->nodes;
+        least_hold = fmin(least_hold, hold);
+    }
+    for (int b = 0; b < team->problem->blocks; b++)
+        condition = fmax(condition, gg_team_condition(team, b));
+    const double damping = 0.15 * (gg_team_loss_caution(team) - 1) * sqrt(gg_team_connectivity(team)) / least_hold;
+    return fmax(0.45 / (cbrt(condition) * mean_hold), damping);
+}
+
 bool gg_dpgm_setup(gg_setup *setup, gg_dpgm *dpgm, const gg_team *team, gg_layout *layout) {
     static const gg_key edge_key = {.name = "edge_weight", .type = GG_KEY_REAL, .flags = GG_ABOVE_MIN};
     static const gg_key node_key = {.name = "node_weight", .type = GG_KEY_REAL, .flags = GG_ABOVE_MIN};
@@ -80,11 +107,15 @@ bool gg_dpgm_setup(gg_setup *setup, gg_dpgm *dpgm, const gg_team *team, gg_layou
         return false;
     if (edge_rule != AUTOMATIC)
         gg_setup_unused(setup, "edge_factor");
+    else if (isnan(dpgm->edge_factor))
+        dpgm->edge_factor = gg_team_tune(team, "edge_factor", guess_edge_factor(team), GG_LARGER_IS_SAFER);
     if (edge_rule != THEORY && node_rule != THEORY)
         gg_setup_unused(setup, "theory_constant");
     if (node_rule != AUTOMATIC || !(team->problem->traits & GG_PROBLEM_SAMPLED)) {
         gg_setup_unused(setup, "growth_rounds");
         dpgm->growth_rounds = INFINITY;
+    } else if (isnan(dpgm->growth_rounds)) {
+        dpgm->growth_rounds = gg_team_tune(team, "growth_rounds", 25, GG_SMALLER_IS_SAFER);
     }
     layout->diminishing = isfinite(dpgm->growth_rounds);
 
@@ -194,6 +225,15 @@ double gg_dpgm_epsilon(void *settings, const gg_team *team, const gg_snapshot *s
     gg_dpgm *dpgm = settings;
     dpgm->least_epsilon = fmin(dpgm->least_epsilon, snapshot->sample->cost_gap + disagreement(dpgm, team, snapshot));
     return dpgm->least_epsilon;
+}
+
+void gg_dpgm_describe(const void *settings, const gg_team *team, gg_output *output) {
+    (void)team;
+    const gg_dpgm *dpgm = settings;
+    if (gg_node_is(dpgm->edge_weight, "auto"))
+        gg_output_number(output, "edge_factor", dpgm->edge_factor);
+    if (isfinite(dpgm->growth_rounds))
+        gg_output_number(output, "growth_rounds", dpgm->growth_rounds);
 }
 
 GG_VECTORISED static void move(const gg_problem *problem, const double *from, const double *direction,

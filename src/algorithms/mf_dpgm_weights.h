@@ -32,4 +32,7 @@ void gg_dpgm_step(gg_agent *agent, const double *direction, const double *degree
 /* (3.10): the running minimum of cost_gap + sum over edges of s_ij |x_i - x_j|^2. */
 double gg_dpgm_epsilon(void *settings, const gg_team *team, const gg_snapshot *snapshot);
 
+/* Reports the edge factor and the growth of the node weights, where they apply. */
+void gg_dpgm_describe(const void *settings, const gg_team *team, gg_output *output);
+
 #endif

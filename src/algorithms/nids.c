@@ -1,12 +1,19 @@
 /* NIDS: x' = (I + W) / 2 (2 x - x_old - step (grad f(x) - grad f(x_old))), after one plain gradient step. Summed,
  *   z = x - step (grad f(x) + d),   x <- (z + W z) / 2,   d <- d + (z - W z) / (2 step). */
+#include <math.h>
+
 #include "gossipgrid/toolkit.h"
 
 enum { Z, DUAL, SCRATCH, VECTORS };
 
+/* At most three quarters of the limit 2. */
+static double rule(const gg_team *team, double condition) {
+    return fmin(1.5, gg_rule_correction(team, condition));
+}
+
 static bool setup(gg_setup *setup, void *settings, const gg_team *team, gg_layout *layout) {
     layout->state = VECTORS * team->problem->size;
-    return gg_mixer_setup(setup, settings, team, gg_rule_descent, layout);
+    return gg_mixer_setup(setup, settings, team, rule, layout);
 }
 
 static void compute(gg_agent *agent) {
@@ -37,6 +44,7 @@ const gg_algorithm gg_algorithm_nids = {
     .name = "nids",
     .summary = "NIDS: exact, with a step that does not depend on the network",
     .needs = GG_NEEDS_UNDIRECTED | GG_NEEDS_SYMMETRIC | GG_NEEDS_FIXED_GRAPH | GG_NEEDS_GRADIENT,
+    .traits = GG_SAME_MESSAGE,
     .keys = gg_mixer_keys,
     .settings_size = sizeof(gg_mixer),
     .setup = setup,

@@ -13,13 +13,6 @@ enum { STEPPED, PUSHED, Y, GRADIENT, VECTORS };
 static const gg_key keys[] = {
     {GG_STEP_KEY(push_pull)}, {GG_LOCAL_STEPS_KEY(push_pull)}, {GG_MISSING_KEY(push_pull)}, {0}};
 
-/* y tends to the mean gradient times the agent's mass, so the heaviest agent sets the limit. */
-static double rule(const gg_team *team, double condition) {
-    double least, most;
-    gg_push_extremes(team, &least, &most);
-    return gg_rule_tracking(team, condition) / most;
-}
-
 static bool setup(gg_setup *setup, void *settings, const gg_team *team, gg_layout *layout) {
     push_pull *s = settings;
     s->pace = gg_push_pace(team);
@@ -27,7 +20,7 @@ static bool setup(gg_setup *setup, void *settings, const gg_team *team, gg_layou
     layout->message = 2 * team->problem->size;
     gg_inbox_setup(setup, &s->inbox, team, team->problem->size, layout);
     s->step.tracks = true;
-    return gg_step_setup(setup, &s->step, team, rule, layout);
+    return gg_step_setup(setup, &s->step, team, gg_rule_mixed_tracking, layout);
 }
 
 static void compute(gg_agent *agent) {

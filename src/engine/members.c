@@ -127,7 +127,7 @@ void gg_member_compress(const gg_member *member, int position, double *vector) {
 void gg_agent_gradient(gg_agent *agent, const double *x, double *gradient) {
     gg_member *member = gg_member_of(agent);
     const gg_problem *problem = agent->problem;
-    const uint64_t draw = member->gradients_drawn;
+    const uint64_t draw = member->context->model->first_draw + member->gradients_drawn;
     member->gradients_drawn += !agent->is_server;
     if (!agent->is_server && problem->kind->gradient(problem->data, agent->id, draw, x, gradient, agent->curvature)) {
         /* The upper half of a draw tells pilots apart, and the lower half counts. */

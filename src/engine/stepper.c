@@ -103,7 +103,8 @@ static void pass_barrier(gg_stepper *self, const node_state *node) {
     if (++self->at_barrier < self->model->agents)
         return;
     self->at_barrier = 0;
-    problem->kind->joint_step(problem->data, node->member->gradients_drawn, self->context->points);
+    problem->kind->joint_step(problem->data, self->context->model->first_draw + node->member->gradients_drawn,
+                              self->context->points);
     for (int i = 0; i < self->model->agents; i++)
         start_computing(self, &self->nodes[i]);
 }

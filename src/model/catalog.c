@@ -79,6 +79,7 @@ GArray *gg_model_catalog(void) {
         gg_catalog_add(entries, "problem", (*kind)->name, (*kind)->summary, (*kind)->keys);
     gg_catalog_add(entries, "algorithm", NULL, "How they learn it", algorithm_kind_key);
     gg_catalog_add(entries, "algorithm", NULL, "Every algorithm", gg_compression_keys);
+    gg_catalog_add(entries, "algorithm", NULL, "Automatic steps and weights", gg_tuned_keys);
     gg_catalog_add(entries, "algorithm", NULL, "Algorithms that mix", gg_mixing_keys);
     for (const gg_algorithm *const *kind = gg_algorithms(); *kind; kind++)
         gg_catalog_add(entries, "algorithm", (*kind)->name, (*kind)->summary, (*kind)->keys);

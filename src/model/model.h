@@ -7,6 +7,7 @@
 
 #include "algorithms/compression.h"
 #include "graph/mixing.h"
+#include "model/tuned.h"
 #include "simgrid/survey.h"
 
 typedef enum gg_schedule_kind { GG_SYNC, GG_ASYNC, GG_BOUNDED } gg_schedule_kind;
@@ -97,6 +98,7 @@ typedef struct gg_model {
     gg_error error;
     gg_model_options options;
     uint64_t seed;
+    uint64_t first_draw; /* where each agent's gradient noise begins; 0 except in a pilot */
 
     int agents; /* a server is one more node */
     gg_topology topology;
@@ -109,6 +111,7 @@ typedef struct gg_model {
     void *algorithm_settings;
     const void *given_settings; /* as they were before the algorithm's set-up */
     gg_layout layout;
+    gg_tuned tuned;
     bool receives_on_arrival;
     bool has_planned_steps; /* by the algorithm, or by its traits */
     gg_weights weights;
@@ -137,6 +140,9 @@ static inline const gg_binding *gg_model_binding(const gg_model *model) {
 static inline uint64_t gg_model_seed(const gg_model *model) {
     return model->seed;
 }
+
+/* Sets the algorithm up again, from its settings as given and for the point in `tuned`. False if it refuses them. */
+bool gg_model_set_up_algorithm(gg_model *model);
 
 /* The facts of `check`: agents, edges, optimum, optimal_cost, mixing_rate and more. */
 void gg_model_describe(gg_model *model, gg_output *output);

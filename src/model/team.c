@@ -22,6 +22,10 @@ void gg_team_stationary(const gg_team *team, const bool *up, double *pi) {
     gg_weights_stationary(&model_of(team)->weights, up, pi);
 }
 
+double gg_team_tune(const gg_team *team, const char *name, double guess, gg_safer safer) {
+    return gg_tuned_value(&model_of(team)->tuned, name, guess, safer);
+}
+
 bool gg_team_choose_algorithm(gg_model *model, gg_setup *setup) {
     const char *names[GG_ROSTER_SIZE] = {0};
     for (int i = 0; gg_algorithms()[i]; i++)
@@ -33,7 +37,8 @@ bool gg_team_choose_algorithm(gg_model *model, gg_setup *setup) {
     model->receives_on_arrival = model->algorithm->traits & GG_REPLIES;
     model->has_planned_steps = model->algorithm->plan_step || model->algorithm->traits & (GG_SERVER | GG_REPLIES);
     model->algorithm_settings = gg_setup_alloc(setup, model->algorithm->settings_size, 1);
-    return gg_setup_bind(setup, model->algorithm->keys, model->algorithm_settings);
+    return gg_setup_bind(setup, model->algorithm->keys, model->algorithm_settings) &&
+           gg_setup_bind(setup, gg_tuned_keys, &model->tuned);
 }
 
 static bool needs(const gg_model *model, unsigned need) {
@@ -148,19 +153,40 @@ static gg_layout simple_layout(const gg_model *model) {
     return (gg_layout){.message = model->problem.size, .gradients = 1, .steps = 1};
 }
 
-/* Derives the times from the layout as it stands, and has the algorithm set itself up for them. */
-static bool set_up_for_layout(gg_model *model) {
-    const gg_algorithm *algorithm = model->algorithm;
+/* The largest share of an arc's messages that miss their round: those that are lost, and those whose way is longer than
+ * the timeout. Rounding it makes a negligible loss the same as none. */
+static double missing_share(const gg_model *model) {
+    const gg_network *network = &model->network;
+    const gg_channel *channel = &network->channel;
+    const double wait_s = model->timing.timeout_s + model->timing.shortest_compute_s;
+    double largest = 0;
+    for (int arc = 0; arc < model->topology.graph.arcs; arc++) {
+        const double lost = channel->has_loss && !channel->resends ? channel->loss[arc] : 0;
+        const double way_s = network->latency_s[arc] + network->transmit_s[arc];
+        largest = MAX(largest, MAX(lost, way_s > wait_s ? 1 - wait_s / way_s : 0));
+    }
+    return round(1000 * largest) / 1000;
+}
+
+/* Tells the algorithm how unreliable and how late its messages will be. */
+static void describe_messages(gg_model *model) {
     const gg_timing *timing = &model->timing;
     const gg_channel *channel = &model->network.channel;
-    gg_setup *setup = &model->algorithm_setup;
     gg_team *team = &model->team;
-    gg_layout *layout = &model->layout;
-    gg_network_size_messages(&model->network, bytes_on_the_wire(model));
-    gg_timing_derive(model);
     team->lossy =
         team->crashes || (channel->has_loss && !channel->resends) || timing->timeout_s < timing->slowest_round_s;
     team->delay_rounds = timing->shortest_compute_s > 0 ? timing->slowest_round_s / timing->shortest_compute_s : 1;
+    team->loss = missing_share(model);
+    team->burst_rounds = isfinite(channel->burst_length) ? channel->burst_length : 1 / fmax(1 - team->loss, 1e-3);
+    team->lag_rounds =
+        fmax(1, fmin(team->delay_rounds, timing->kind == GG_ASYNC ? INFINITY : (double)timing->staleness + 1));
+}
+
+bool gg_model_set_up_algorithm(gg_model *model) {
+    const gg_algorithm *algorithm = model->algorithm;
+    const gg_team *team = &model->team;
+    gg_setup *setup = &model->algorithm_setup;
+    gg_layout *layout = &model->layout;
     *layout = simple_layout(model);
     memcpy(model->algorithm_settings, model->given_settings, algorithm->settings_size);
     if (algorithm->setup && !algorithm->setup(setup, model->algorithm_settings, team, layout))
@@ -168,6 +194,14 @@ static bool set_up_for_layout(gg_model *model) {
     return (layout->steps >= 1 && layout->gradients >= 0) ||
            gg_setup_reject(setup, NULL, "%s asks for %d steps and %d gradients a round; it needs at least 1 and 0",
                            algorithm->name, layout->steps, layout->gradients);
+}
+
+/* Derives the times from the layout as it stands, and has the algorithm set itself up for them. */
+static bool set_up_for_layout(gg_model *model) {
+    gg_network_size_messages(&model->network, bytes_on_the_wire(model));
+    gg_timing_derive(model);
+    describe_messages(model);
+    return gg_model_set_up_algorithm(model);
 }
 
 static bool afford_state(const gg_model *model, gg_setup *setup) {
@@ -209,5 +243,7 @@ bool gg_team_set_up(gg_model *model, gg_setup *setup) {
     }
     note_limits_of_theory(model, setup);
     note_fixed_size(model, setup);
+    if (model->tuned.count == 0)
+        gg_setup_unused(setup, "tuning");
     return afford_state(model, setup) && find_limit(model, setup);
 }

@@ -9,6 +9,7 @@
 #include "transport/dedicated.h"
 #include "transport/flows.h"
 #include "transport/shared.h"
+#include "tuning/tuning.h"
 
 enum { CACHED_NODES = 2000 }; /* that fit the processor's caches */
 
@@ -105,7 +106,8 @@ static bool needs_monitor(const gg_network *network, bool uses_flows) {
 }
 
 /* SimGrid's engine must have the network's hosts. */
-static gg_simulation *start(const gg_model *model, const gg_hooks *hooks) {
+static gg_simulation *start(gg_model *model, const gg_hooks *hooks) {
+    gg_tuning_choose(model);
     const gg_network *network = &model->network;
     const int nodes = model->topology.graph.nodes;
     const bool uses_flows = gg_world_uses_flows(network, hooks->simgrid_arguments);
@@ -159,7 +161,7 @@ void gg_simulation_finish(gg_simulation *self, gg_output *output) {
     gg_engine_free(self->engine);
 }
 
-bool gg_simulate(const gg_model *model, const gg_hooks *hooks, gg_output *output, gg_error *error) {
+bool gg_simulate(gg_model *model, const gg_hooks *hooks, gg_output *output, gg_error *error) {
     if (!gg_world_load(&model->network, hooks->simgrid_arguments, error))
         return false;
     gg_simulation *self = start(model, hooks);
@@ -173,7 +175,7 @@ bool gg_simulate(const gg_model *model, const gg_hooks *hooks, gg_output *output
     return succeeded;
 }
 
-gg_simulation *gg_simulation_attach(const gg_model *model, const gg_hooks *hooks) {
+gg_simulation *gg_simulation_attach(gg_model *model, const gg_hooks *hooks) {
     return start(model, hooks);
 }
 

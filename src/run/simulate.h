@@ -11,14 +11,14 @@ typedef struct gg_hooks {
     const char *const *simgrid_arguments; /* --cfg= and --log= options, NULL-terminated; may be NULL */
 } gg_hooks;
 
-/* Runs the model to its end on the process's one engine, so call it in a forked child. `output` receives the facts of
- * result.json and the run's other files. */
-bool gg_simulate(const gg_model *model, const gg_hooks *hooks, gg_output *output, gg_error *error);
+/* Tunes the model, and runs it to its end on the process's one engine, so call it in a forked child. `output` receives
+ * the facts of result.json and the run's other files. */
+bool gg_simulate(gg_model *model, const gg_hooks *hooks, gg_output *output, gg_error *error);
 
 typedef struct gg_simulation gg_simulation;
 
 /* Starts the agents as actors of the caller's engine, on which the model was built. Times count from this call. */
-gg_simulation *gg_simulation_attach(const gg_model *model, const gg_hooks *hooks);
+gg_simulation *gg_simulation_attach(gg_model *model, const gg_hooks *hooks);
 
 /* Whether the run has ended, and its actors with it. */
 bool gg_simulation_has_ended(const gg_simulation *simulation);

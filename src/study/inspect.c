@@ -5,6 +5,7 @@
 #include "base/output.h"
 #include "store/disk.h"
 #include "study/validation.h"
+#include "tuning/tuning.h"
 
 /* The model of the run that the options choose, which lives as long as the validation. */
 static gg_model *chosen_model(const gg_study *study, gg_validation *validation, gg_error *error) {
@@ -22,6 +23,7 @@ json_t *gg_study_check(const gg_study *study, gg_error *error) {
         return NULL;
     g_autoptr(gg_output) output = gg_output_new();
     gg_output_count(output, "seed", (int64_t)gg_model_seed(model));
+    gg_tuning_choose(model);
     gg_model_describe(model, output);
     gg_validation_describe(validation, output->facts);
     return json_incref(output->facts);

@@ -6,6 +6,7 @@
 #include "run/simulate.h"
 #include "scenario/yaml.h"
 #include "support/support.h"
+#include "tuning/tuning.h"
 
 static gg_model *build(const char *const *scenario, gg_error *error) {
     const gg_node *root = gg_yaml_parse(test_arena, *scenario, strlen(*scenario), "test.yaml", scratch_folder(), error);
@@ -44,6 +45,7 @@ const char *notes_of(const gg_model *model) {
 
 json_t *description_of(gg_model *model) {
     gg_output *output = gg_arena_keep(test_arena, gg_output_new(), (GDestroyNotify)gg_output_free);
+    gg_tuning_choose(model);
     gg_model_describe(model, output);
     return output->facts;
 }

@@ -42,11 +42,10 @@ gg_shares gg_push_shares(const gg_agent *agent, double pace) {
     return (gg_shares){1 - recipients * each, each};
 }
 
-void gg_push_extremes(const gg_team *team, double *least, double *most) {
+void gg_push_masses(const gg_team *team, double *mass) {
     const gg_graph *graph = team->graph;
-    g_autofree double *mass = g_new(double, 2 * (size_t)graph->nodes);
-    double *share = mass + graph->nodes, change = 1;
-    *least = *most = 1;
+    g_autofree double *share = g_new(double, (size_t)graph->nodes);
+    double change = 1;
     for (int i = 0; i < graph->nodes; i++)
         mass[i] = 1;
     for (int round = 0; round < SETTLING_ROUNDS && change > 1e-3; round++) {
@@ -59,8 +58,16 @@ void gg_push_extremes(const gg_team *team, double *least, double *most) {
                 held += share[graph->in_from[arc]];
             change = MAX(change, fabs(held / mass[i] - 1));
             mass[i] = held;
-            *least = MIN(*least, held);
-            *most = MAX(*most, held);
         }
+    }
+}
+
+void gg_push_extremes(const gg_team *team, double *least, double *most) {
+    g_autofree double *mass = g_new(double, (size_t)team->graph->nodes);
+    gg_push_masses(team, mass);
+    *least = *most = 1;
+    for (int i = 0; i < team->graph->nodes; i++) {
+        *least = MIN(*least, mass[i]);
+        *most = MAX(*most, mass[i]);
     }
 }

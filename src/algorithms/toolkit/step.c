@@ -4,9 +4,8 @@
 
 #include "gossipgrid/toolkit.h"
 
-enum { MEMO_ROUNDS = 16, MOST_HALVINGS = 30 };
+enum { MEMO_ROUNDS = 16, MOST_HALVINGS = 30, GUARDED_ROUNDS = 100 };
 static const double AUTO_POWER = 0.7;
-static const double ASSUMED_CONDITION = 100; /* where a problem does not know its smallest curvature */
 
 /* Agents ask for the same few rounds, and pow() costs more than a small update. */
 struct gg_step_memo {
@@ -32,34 +31,33 @@ static bool read_schedule(gg_setup *setup, gg_step *step) {
     return read;
 }
 
-/* Sets one block's scale, and returns the rounds in which that step shrinks the error by a factor e. */
+/* Sets one block's scale, and returns the rounds in which the rule's step shrinks the error by a factor e. */
 static double choose_scale(gg_step *step, const gg_team *team, gg_step_rule *rule, int b) {
     int agents = team->problem->agents;
-    double start = 0, optimum = 0, smallest = 0, fall = 0;
+    double start = 0, optimum = 0, fall = 0;
     for (int i = 0; i < agents; i++) {
         double own_start = team->at_start[i].largest[b], own_optimum = team->at_optimum[i].largest[b];
         start = fmax(start, own_start);
         optimum = fmax(optimum, own_optimum);
-        smallest += team->at_optimum[i].smallest[b] / agents;
         fall = own_start > 0 ? fmax(fall, own_optimum / own_start) : fall;
     }
     /* The margin keeps every agent calm in a whole neighbourhood of the optimum. */
     step->calm[b] = fall == 1 || fall == 0 ? 1 : 1.2 * fall;
-    double largest = fmax(optimum, start * (step->at_start ? step->calm[b] : 1));
-    double condition = smallest > 0 ? fmax(1, largest / smallest) : ASSUMED_CONDITION;
-    double factor = rule(team, condition);
+    double largest = fmax(optimum, start * step->calm[b]);
+    double condition = gg_team_condition(team, b);
+    const double guess = rule(team, condition), factor = gg_team_tune(team, "step", guess, GG_SMALLER_IS_SAFER);
     if (step->tracks)
         step->memory_rounds = fmax(step->memory_rounds, GG_TRACKER_MEMORY * gg_team_lag(team) / factor);
     step->scale[b] = factor / (largest > 0 ? largest : 1) / (double)step->local_steps;
-    return condition / factor;
+    return condition / guess;
 }
 
 static bool choose_schedule(gg_setup *setup, gg_step *step, const gg_team *team, gg_step_rule *rule) {
     const gg_problem *problem = team->problem;
     bool sampled = problem->traits & GG_PROBLEM_SAMPLED;
-    step->at_start = sampled ? NULL : team->at_start; /* steps that followed a noisy curvature would be biased */
+    step->at_start = team->at_start;
     step->steepest = GG_NEW(setup, double, problem->agents * problem->blocks);
-    step->guarded = sampled && problem->kind->feasible;
+    step->guarded = problem->kind->feasible != NULL;
     double settling_rounds = 0;
     for (int b = 0; b < problem->blocks; b++) {
         settling_rounds = fmax(settling_rounds, choose_scale(step, team, rule, b));
@@ -70,7 +68,8 @@ static bool choose_schedule(gg_setup *setup, gg_step *step, const gg_team *team,
     }
     if (sampled || step->always_decays) {
         step->power = AUTO_POWER;
-        step->offset = ceil(CLAMP(settling_rounds * gg_team_lag(team), 10, 10000));
+        const double offset = CLAMP(settling_rounds * gg_team_lag(team), 10, 10000);
+        step->offset = ceil(gg_team_tune(team, "step_offset", offset, GG_SMALLER_IS_SAFER));
         gg_vector_scale(problem->blocks, pow(1 + step->offset, step->power), step->scale, step->scale);
     }
     return true;
@@ -121,7 +120,10 @@ static void move(const gg_step *step, const gg_agent *agent, double share, const
 
 void gg_step_take(const gg_step *step, gg_agent *agent, const double *direction, double *point) {
     move(step, agent, 1, direction, point);
-    for (int halvings = 1; step->guarded && halvings <= MOST_HALVINGS && !gg_agent_feasible(agent, point); halvings++)
+    /* With exact gradients the danger lies in the first steps, from a start that may be near the edge. */
+    const bool guarded =
+        step->guarded && (agent->round <= GUARDED_ROUNDS || agent->problem->traits & GG_PROBLEM_SAMPLED);
+    for (int halvings = 1; guarded && halvings <= MOST_HALVINGS && !gg_agent_feasible(agent, point); halvings++)
         move(step, agent, -ldexp(1, -halvings), direction, point);
 }
 

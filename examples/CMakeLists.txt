@@ -9,9 +9,11 @@ endif()
 add_executable(race client/race.c)
 target_link_libraries(race PRIVATE gossipgrid::gossipgrid)
 
-add_library(meeting MODULE plugin/meeting.c)
-target_link_libraries(meeting PRIVATE gossipgrid::gossipgrid)
-set_target_properties(meeting PROPERTIES PREFIX "")
+foreach(plugin meeting wells)
+  add_library(${plugin} MODULE plugin/${plugin}.c)
+  target_link_libraries(${plugin} PRIVATE gossipgrid::gossipgrid)
+  set_target_properties(${plugin} PROPERTIES PREFIX "")
+endforeach()
 
 # These two are SimGrid programs.
 find_package(PkgConfig REQUIRED)

@@ -6,7 +6,6 @@ problem:
   hidden: [32]
   rows: 6000
   split: dirichlet
-  alpha: 0.1
 algorithm: {kind: gossip, step: 0.2}
 network: {kind: access, bandwidth: 10Mbps, latency: 2ms}
 compute: {time: 5ms}

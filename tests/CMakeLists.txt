@@ -16,7 +16,7 @@ file(CREATE_LINK ../${GG_HELPER_FOLDER} ${CMAKE_CURRENT_BINARY_DIR}/${GG_HELPER_
 file(GENERATE OUTPUT register.cmake INPUT register.cmake.in)
 set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_BINARY_DIR}/register.cmake)
 add_dependencies(gg_tests gg_baseline)
-add_dependencies(gg_tests race meeting traffic traffic_s4u)
+add_dependencies(gg_tests race meeting wells traffic traffic_s4u)
 add_subdirectory(fuzz)
 
 # A sanitised library cannot be linked as users link it.

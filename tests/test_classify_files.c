@@ -73,11 +73,17 @@ TEST(tables_and_libsvm_give_the_same_rows_with_labels_inside_or_beside_them) {
     scratch_file("rows.svm", "10 1:1 2:2 3:3 4:4 5:5 6:6\n9 1:7 2:8 3:9 4:10 5:11 6:12\n");
     check_rows("path: rows.svm", 1, 0);
     scratch_file("bare.csv", "1,2,3,4,5,6\n7,8,9,10,11,12\n");
-    for (const char *const *labels = LIST("10\n9\n", "tree\noak\nelm\n", "oak\nelm\n", ",y\n0,2\n1,1\n", "0\n1\n0\n");
+    for (const char *const *labels = LIST("10\n9\n", "tree\noak\nelm\n", "oak\nelm\n", ",y\n0,2\n1,1\n", "0\n1\n0\n",
+                                          "label,seen\noak,a\nelm,b\n");
          *labels; labels++) {
         scratch_file("beside.txt", *labels);
         check_rows("path: bare.csv, labels: beside.txt", 1, 0);
     }
+}
+
+TEST(labels_that_look_alike_get_a_note) {
+    scratch_file("trees.csv", "height,label\n1,oak\n2,elm\n3,oak.\n");
+    CHECK_CONTAINS(notes_of(MODEL_OF(scenario("path: trees.csv"))), "\"oak\" and \"oak.\" look alike");
 }
 
 TEST(a_test_file_gets_the_classes_and_columns_of_the_training_file) {

@@ -49,3 +49,14 @@ TEST(the_problem_plugin_finds_the_weighted_mean) {
     }
     CHECK_CONTAINS(REFUSED("check", scenario), "unknown kind \"meeting\"");
 }
+
+/* The team's cost has its slope x^3 - x, and the agents descend into the well at 1. */
+TEST(a_plugin_without_an_optimum_stops_at_a_measure_of_its_own) {
+    SUCCEED("run", TEXT("%s/examples/plugin/wells.yaml", SOURCE_DIR), "--plugin",
+            TEXT("%s/examples/wells.so", BUILD_DIR), "--set", "algorithm.kind=nids", "--no-report", "-o", "r");
+    const json_t *result = json_file(TEXT("%s/r/runs/0/result.json", scratch_folder()));
+    CHECK_CONTAINS(json_string_value(json_object_get(result, "status")), "converged");
+    CHECK(fact(result, "slope") <= 1e-9 && fact(result, "cost") < 1e-18 && isnan(fact(result, "error")));
+    CHECK_NEAR(csv_column(stored_text("r/runs/0/trace.csv"), "cost").values[0], 2.25, 1e-15);
+    CHECK_NEAR(csv_matrix(stored_text("r/runs/0/policies.csv")).values[1], 1, 1e-8);
+}

@@ -1,4 +1,5 @@
 /* A problem's own measures, estimates, and the targets on them. */
+#include "problems/curvature.h"
 #include "support/support.h"
 
 static const char NETWORK[] = "topology: {agents: 8}\n"
@@ -51,6 +52,16 @@ TEST(only_the_exact_value_meets_a_target) {
     const test_run falling = RUN_OF(NETWORK, "stop={measure: test_loss, value: 1}");
     CHECK(fact(falling.facts, "test_loss") <= 1 && fact(falling.facts, "test_loss") > 0.7);
     CHECK_CONTAINS(text_of(falling, "target"), "test_loss");
+}
+
+/* Without hidden layers the network is a softmax. At zero, with two classes and the input (a, 1), the Hessian's largest
+ * eigenvalue is (a^2 + 1) / 2. */
+TEST(a_curvature_that_the_problem_does_not_know_is_estimated) {
+    scratch_file("two.csv", "a,label\n3,oak\n3,elm\n3,elm\n");
+    const gg_model *model = MODEL_OF("{topology: {agents: 1}, problem: {kind: mlp, hidden: [], path: two.csv}}");
+    gg_curvature curvature = {0};
+    gg_problem_curvatures(&model->problem, NEW(double, 8), &curvature);
+    CHECK_NEAR(curvature.largest[0], 5, 1e-3);
 }
 
 TEST(a_step_that_is_far_too_long_diverges) {

@@ -259,6 +259,14 @@ TEST(the_baseline_adds_no_bias_even_when_fitted_to_few_steps) {
     check_mean(&problem, sample_of(&problem, points, 0, fewer(40000)), expected, "two steps");
 }
 
+/* The closed loops grow by 1.1 and 1.15 a step. */
+TEST(a_growing_state_leaves_the_estimate_unbiased_and_its_variance_bounded) {
+    const gg_problem problem = problem_of(
+        &gg_problem_mf_lqr, 3, "A: 1, A_mean: 0.1, B: 1, Q: 1, Q_mean: 1, R: 2, discount: 0.7, horizon: 125");
+    const double policy[] = {0.1, 0.05}, *points[] = {policy};
+    check_mean(&problem, sample_of(&problem, points, 0, fewer(1000)), exact_gradient(&problem, 0, policy), "growing");
+}
+
 /* For one state and input, h is H = r R + g B'PB, so the sampled curvature estimates the exact one. */
 TEST(the_sampled_curvature_estimates_the_true_one) {
     const gg_problem problem =

@@ -51,7 +51,20 @@ TEST(few_paths_and_long_horizons_lead_to_the_riccati_optimum) {
 
 TEST(a_state_that_grows_does_not_overflow_a_long_rollout) {
     const test_run run = RUN_OF(INTEGRATOR, "problem.horizon=100000", "stop.rounds=100");
-    CHECK_THAT(least_gap(run) < 0.2, "%g of the gap is left", least_gap(run));
+    CHECK_THAT(least_gap(run) < 0.02, "%g of the gap is left", least_gap(run));
+}
+
+/* Control is so dear that the optimum lets the state grow, and the cost fades by about 0.96 a step, not by 0.8. */
+TEST(an_optimum_that_lets_the_state_grow_is_learned) {
+    const char *dear =
+        "problem: {gradient: reinforce, A: 1.1, A_mean: 0, B: 1, Q: 1, Q_mean: 0, R: 5000, discount: 0.8,\n"
+        "  heterogeneity: 0}\n"
+        "topology: {agents: 4}\n"
+        "stop: {error: none, rounds: 300}\n";
+    const test_run automatic = RUN_OF(dear), short_one = RUN_OF(dear, "problem.horizon=30");
+    CHECK(fact(automatic.facts, "error") < 0.01 * fact(automatic.facts, "start_error"));
+    CHECK(fact(short_one.facts, "error") > 0.1 * fact(short_one.facts, "start_error"));
+    CHECK_CONTAINS(short_one.notes, "leaves out");
 }
 
 TEST(shared_rollouts_learn_too) {

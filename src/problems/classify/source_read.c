@@ -81,12 +81,17 @@ static bool take_array_labels(const reading *in, const gg_array *array, data_set
     return true;
 }
 
-/* The last column holds the labels, so the row numbers that pandas and R write before it do no harm. */
+/* The labels are the only column, the one with a label's usual name, or the one after the row numbers that pandas and R
+ * write. */
 static bool take_table_labels(const reading *in, const gg_table *table, data_set *set) {
-    const int column = table->columns - 1;
+    const bool has_row_names = table->columns == 2 && (table->header ? !*table->header[0] || table->has_row_names
+                                                                     : gg_table_is_distinct(table, 0));
+    const int column =
+        table->columns == 1 || has_row_names ? table->columns - 1 : gg_table_column(table, "label|target|class|y");
     gg_error *error = in->setup->binding->error;
-    if (table->columns > 2)
-        return gg_setup_reject(in->setup, set->labels_key, "%s has %d columns; expected one label on each line",
+    if (column < 0)
+        return gg_setup_reject(in->setup, set->labels_key,
+                               "%s has %d columns; expected one label on each line, or a column named label",
                                set->labels_path, table->columns);
     for (int row = 0; row < table->rows; row++) {
         const char *cell = gg_table_cell(table, row, column);
@@ -217,6 +222,22 @@ static const char *const *keep_names(const reading *in, const GPtrArray *texts) 
     return names;
 }
 
+/* Notes two classes that differ only in their Unicode form, their letter case or a final full stop. */
+static void note_lookalikes(gg_setup *setup, const gg_source *source) {
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (int c = 0; c < source->classes; c++) {
+        g_autofree char *normal = g_utf8_normalize(source->class_names[c], -1, G_NORMALIZE_ALL);
+        char *form = g_utf8_casefold(normal, (gssize)strlen(normal) - g_str_has_suffix(normal, "."));
+        const char *other = g_hash_table_lookup(seen, form);
+        if (other)
+            gg_setup_note(
+                setup,
+                "the labels \"%.60s\" and \"%.60s\" look alike, but are spelt differently and so are two classes",
+                other, source->class_names[c]);
+        g_hash_table_replace(seen, form, (void *)source->class_names[c]);
+    }
+}
+
 static bool check_classes(const reading *in, const data_set *train, const gg_source *source) {
     g_autofree bool *trained = g_new0(bool, (size_t)source->classes);
     for (int row = 0; row < train->features.rows; row++)
@@ -240,6 +261,7 @@ static bool check_classes(const reading *in, const data_set *train, const gg_sou
                                "the labels have %d different values, such as %.60s, and so are hardly classes; name "
                                "another column with problem.label, or predict a quantity with least-squares",
                                source->classes, fraction ? fraction : source->class_names[0]);
+    note_lookalikes(in->setup, source);
     if (untrained)
         gg_setup_note(in->setup,
                       "the test set has labels that no training row has, such as \"%.60s\", so its accuracy cannot "

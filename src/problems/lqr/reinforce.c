@@ -12,6 +12,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "gossipgrid/vector.h"
 #include "math/dense.h"
 #include "problems/lqr/plant.h"
 
@@ -34,7 +35,6 @@ struct gg_reinforce {
     gg_gradient_settings settings;
     uint64_t seed;
     gg_plant_units units;
-    double steps; /* sum_t g^t */
     gg_disturbance disturbances[GG_LQR_BLOCKS];
     gg_private_rollout pairwise;
     gg_baseline baselines[2];
@@ -82,16 +82,43 @@ static double largest_eigenvalue(int n, const double *a, double *scratch) {
     return length;
 }
 
-/* F = A + B K,  V = r K'R  and  W = q Q + V K. */
+/* The factor by which the closed loop F lets the state grow in a step, and 1 where it does not grow. It is read off
+ * the norms of F^512 and F^1024. F is overwritten, and `scratch` has its size. */
+static double growth_of(int d, double *F, double *scratch) {
+    enum { SQUARINGS = 10 };
+    double log_norm = 0, log_norm_before = 0; /* of the latest two powers */
+    for (int squarings = 0; squarings <= SQUARINGS; squarings++) {
+        const double norm = sqrt(gg_vector_dot(d * d, F, F));
+        log_norm_before = log_norm;
+        log_norm = 2 * log_norm + log(norm);
+        if (!(log_norm > 0))
+            return 1;
+        gg_vector_scale(d * d, 1 / norm, F, scratch);
+        gg_dense_product(GG_AB, d, d, d, 1, scratch, scratch, 0, F);
+    }
+    return fmax(1, exp(ldexp(log_norm - log_norm_before, 1 - SQUARINGS)));
+}
+
+/* F = A + B K,  V = r K'R  and  W = q Q + V K.
+ *
+ * Where the state grows, early explorations grow with it and would drown the later ones, so that the variance would
+ * rise without bound with the horizon. The exploration therefore grows at the same rate. The kernel counts step t in
+ * units of growth^t, in which the exploration is constant, the discount is g growth^2 and the process noise fades. */
 static void close_loop(gg_reinforce *reinforce, const gg_regulator_terms *terms, const double *K,
                        const double *scales) {
     const int d = terms->states, m = terms->inputs;
-    const gg_private_rollout *rollout = &reinforce->pairwise;
+    gg_private_rollout *rollout = &reinforce->pairwise;
     const double per_cost = 1 / reinforce->units.cost;
     double *square = reinforce->scratch, *V = square + d * d;
     memcpy(square, terms->A, (size_t)d * (size_t)d * sizeof *square);
     gg_dense_product(GG_AB, d, m, d, 1, terms->B, K, 1, square);
-    gg_operator_set(&rollout->F, 0, d, square, 1);
+    double *power = V + d * m;
+    gg_vector_copy(d * d, square, power);
+    const double growth = fmin(growth_of(d, power, power + d * d), 1 / sqrt(terms->discount));
+    gg_operator_set(&rollout->F, 0, d, square, 1 / growth);
+    gg_operator_set(&rollout->B, 0, m, terms->B, 1 / growth);
+    rollout->discount = (float)(terms->discount * growth * growth);
+    rollout->noise_decay = (float)(1 / growth);
     gg_dense_product(GG_AtB, d, m, m, scales[1], K, terms->R, 0, V);
     gg_operator_set(&rollout->V, 0, m, V, per_cost);
     memcpy(square, terms->Q, (size_t)d * (size_t)d * sizeof *square);
@@ -113,7 +140,8 @@ static survey roll_pairs(const gg_learner *learner, int agent, uint64_t draw, in
     rollout->disturbance = &reinforce->disturbances[block];
     reinforce->roll_private(rollout, &gaussians);
     const int d = rollout->W.rows;
-    const double h = rollout->bend / (rollout->probes * reinforce->steps);
+    const double g = rollout->discount, steps = g < 1 ? (1 - pow(g, rollout->horizon)) / (1 - g) : rollout->horizon;
+    const double h = rollout->bend / (rollout->probes * steps);
     const double factor = mean_factor(reinforce, MIN(rollout->pairs, GG_STREAMS));
     survey found = {2 * h * factor * largest_eigenvalue(d, rollout->moment, reinforce->scratch), 0};
     for (int i = 0; i < d; i++)
@@ -251,15 +279,18 @@ static int64_t longest_horizon(double discount) {
 }
 
 /* The horizon must cover the optimal policy's cost, which fades more slowly than the discount where that policy lets
- * the state grow. */
-static bool choose_horizon(gg_setup *setup, gg_lqr *lqr, int64_t *horizon) {
+ * the state grow. Only private pairs can afford such a horizon, since the other estimators' noise grows with it. */
+static bool choose_horizon(gg_setup *setup, gg_lqr *lqr, gg_gradient_settings *settings) {
+    const bool follows_growth = settings->estimator == GG_ESTIMATOR_PAIRED && settings->rollouts == GG_ROLLOUTS_PRIVATE;
+    int64_t *horizon = &settings->horizon;
     const double discount = lqr->system.discount, decay = discount * pow(fmax(1, gg_lqr_optimal_growth(lqr)), 2);
     if (*horizon == GG_INT_AUTO) {
         if (round(6 / (1 - discount)) > GG_MAX_HORIZON)
             return gg_setup_reject(setup, "discount",
                                    "this discount calls for rollouts of more than %d steps; lower it, or set horizon",
                                    GG_MAX_HORIZON);
-        *horizon = (int64_t)fmin(round(6 / (1 - decay)), (double)longest_horizon(discount));
+        *horizon =
+            (int64_t)fmin(round(6 / (1 - (follows_growth ? decay : discount))), (double)longest_horizon(discount));
     }
     const double left_out = pow(decay, (double)MIN(*horizon, longest_horizon(discount)));
     if (left_out > 0.05)
@@ -282,7 +313,6 @@ static void prepare_pairs(gg_setup *setup, const gg_lqr_system *system, gg_reinf
         .W = gg_operator_new(setup, d, d, NULL, 0),
         .V = gg_operator_new(setup, d, m, NULL, 0),
         .R = gg_operator_new(setup, m, m, NULL, 0),
-        .discount = (float)system->discount,
         .horizon = horizon,
         .pairs = pairs,
         .probes = only_probes ? probes : MIN(paths - 2 * pairs, pairs),
@@ -342,7 +372,7 @@ bool gg_learner_init(gg_setup *setup, const gg_lqr_system *system, const gg_grad
                                 .units = gg_plant_units_of(system),
                                 .roll_private = GG_SIMD_PICK(gg_roll_private),
                                 .roll_shared = GG_SIMD_PICK(gg_roll_shared)};
-    if (!check_settings(setup, settings) || !choose_horizon(setup, &learner->lqr, &reinforce->settings.horizon))
+    if (!check_settings(setup, settings) || !choose_horizon(setup, &learner->lqr, &reinforce->settings))
         return false;
     const double charged_steps = (double)reinforce->settings.horizon;
     reinforce->settings.horizon = MIN(reinforce->settings.horizon, longest_horizon(system->discount));
@@ -353,11 +383,10 @@ bool gg_learner_init(gg_setup *setup, const gg_lqr_system *system, const gg_grad
         gg_private_rollout_work(d, m, horizon) + on_plants * gg_shared_rollout_work(shared ? n : GG_LQR_BLOCKS, d, m);
     if (!gg_setup_affords(setup, registers * GG_STREAMS * sizeof(float)))
         return false;
-    reinforce->steps = (1 - pow(system->discount, horizon)) / (1 - system->discount);
     reinforce->surveyed_curvature = GG_NEW(setup, double, n *GG_LQR_BLOCKS);
     reinforce->surveyed_point = GG_NEW(setup, double, problem->size);
     reinforce->surveyed_point[0] = NAN;
-    reinforce->scratch = GG_NEW(setup, double, d *(d + m));
+    reinforce->scratch = GG_NEW(setup, double, d *(3 * d + m));
     prepare_pairs(setup, system, reinforce, on_plants);
     if (on_plants)
         prepare_plants(setup, &learner->lqr, reinforce);

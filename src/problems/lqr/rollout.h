@@ -31,6 +31,7 @@ typedef struct gg_private_rollout {
     gg_operator F, B, W, V, R;
     const gg_disturbance *disturbance;
     float discount;
+    float noise_decay; /* the process noise of step t is multiplied by this to the power t + 1 */
     int horizon, pairs;
     int probes; /* the first pairs, at most GG_STREAMS, whose unperturbed path is priced too */
     /* NULL, or two: one fitted to the first GG_STREAMS pairs, for all others; one fitted to the next, for the first. */

@@ -42,13 +42,15 @@ GG_INLINE batch batch_of(shape s, const gg_private_rollout *rollout, int pair) {
 GG_INLINE lanes roll(shape s, const gg_private_rollout *rollout, batch b) {
     const gg_operator F = rollout->F, W = rollout->W, B = rollout->B, V = rollout->V, L = rollout->disturbance->noise;
     lanes bend = {0}, *dx = b.dx, *next_dx = b.dx + s.padded;
-    float discount = 1;
+    float discount = 1, noise_scale = 1;
     for (int t = 0; t < rollout->horizon; t++) {
+        noise_scale *= rollout->noise_decay;
         const lanes *e = b.normals + (size_t)t * (size_t)b.normals_per_step;
         lanes *x = b.x + (size_t)t * (size_t)s.padded, slope = {0}, curve = {0};
         for (int top = 0; top < s.padded; top += s.height) {
             lanes moved[SMALL] = {{0}}, deviated[SMALL] = {{0}}, price[SMALL] = {{0}};
             add_rows(s.height, moved, &L, top, L.columns, e + B.columns);
+            UNROLLED for (int i = 0; i < s.height; i++) moved[i] *= noise_scale;
             for (int k = 0; k < B.columns; k++)
                 UNROLLED for (int i = 0; i < s.height; i++) {
                     deviated[i] += B.entries[k * gg_tiled(s.states) + top + i] * e[k];

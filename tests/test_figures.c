@@ -307,7 +307,7 @@ TEST(the_timeline_keeps_intervals_thinner_than_a_pixel) {
     for (g_regex_match(box, file_text(figure_path("timeline.svg")), 0, &match); g_match_info_matches(match); g_match_info_next(match, NULL)) {
         g_auto(GStrv) x = g_match_info_fetch_all(match);
         const double width = fabs(g_ascii_strtod(x[3], NULL) - g_ascii_strtod(x[1], NULL));
-        drawn += width > 0.6 && width < 1;
+        drawn += width > 1.15 && width < 1.5;
     }
     CHECK_THAT(drawn == INTERVALS, "%d boxes", drawn);
 }
@@ -337,6 +337,25 @@ TEST(names_cover_neither_each_other_nor_a_node) {
     CHECK_THAT(placed > 90, "%d placed", placed);
 }
 
+TEST(an_overlay_is_drawn_on_its_map_with_each_links_load) {
+    made_up_variants(1, LIST("a"));
+    made_up_run(0, "converged", 1, "");
+    made_up_file(0, "edges.csv", "from,to\n0,1\n1,2\n");
+    made_up_file(0, "map_sites.csv", "site,name,latitude,longitude\n0,West,0,-10\n1,Hub,0,0\n2,East,0,10\n3,North,10,0\n");
+    made_up_file(0, "map_placement.csv", "node,site\n0,2\n1,0\n2,0\n");
+    made_up_file(0, "map_links.csv", "from,to,load_s\n0,1,0.002\n1,0,0.003\n1,2,0.001\n2,1,0.001\n1,3,0\n3,1,0\n");
+    draw_report();
+    for (const char *const *part = LIST("West", "Hub", "North", "(ms)"); *part; part++)
+        CHECK_CONTAINS(shown_text("map"), *part);
+    /* Three links with the lightest first, the one edge that leaves its site, and four sites. */
+    gg_matrix load = data_column("map", "load_s"), x = data_column("map", "x"), to_x = data_column("map", "to_x");
+    gg_matrix agent = data_column("map", "agent");
+    REQUIRE(load.rows == 8);
+    CHECK(load.values[0] == 0 && load.values[1] == 0.001 && load.values[2] == 0.003);
+    CHECK(x.values[3] == 1 && to_x.values[3] == -1);
+    CHECK(agent.values[4] == 1 && isnan(agent.values[5]) && agent.values[6] == 0);
+}
+
 #define LEARNER "'error': null, 'start_error': null, 'measures': 'train_loss test_accuracy', 'rising_measures': 'test_accuracy', "
 
 TEST(a_problems_own_measures_are_ranked_and_drawn) {
@@ -357,6 +376,7 @@ TEST(a_problems_own_measures_are_ranked_and_drawn) {
         CHECK_NEAR(median.values[k], 0.1 + x.values[k] / 4 * (2 * k < x.rows ? 0.5 : 0.8), 1e-12);
     CHECK_NEAR(data_column("ranking", "error_median").values[0], 0.9, 0);
     made_up_run(0, "limit", 4, LEARNER "'target': 'test_accuracy', 'target_value': 0.85, 'improving': false");
-    made_up_run(1, "converged", 3, LEARNER "'target': 'test_accuracy', 'target_value': 0.85");
+    made_up_run(1, "converged", 3, LEARNER "'target': 'test_accuracy', 'target_value': 0.85, 'measure_every': 12");
+    CHECK_CONTAINS(summary_text(), "tested only every 12 rounds");
     CHECK_CONTAINS(summary_text(), "bytes to test accuracy 0.85");
 }

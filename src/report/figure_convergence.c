@@ -40,9 +40,12 @@ static void set_value_axis(const gg_gallery *gallery, gg_figure *figure, const p
     for (const gg_curve *curve = curves; curve < curves + count; curve++)
         for (int k = 0; k < curve->points; k++) {
             /* A curve that diverges must not flatten the others. */
-            const double value = curve->ending == GG_CURVE_DIVERGES ? curve->error[0].median : curve->error[k].median;
-            least = fabs(value) < 1e30 ? fmin(least, value) : least;
-            most = fabs(value) < 1e30 ? fmax(most, value) : most;
+            const gg_quartiles at = curve->error[curve->ending == GG_CURVE_DIVERGES ? 0 : k];
+            const double values[] = {at.low, at.median, at.high};
+            for (size_t i = 0; i < G_N_ELEMENTS(values); i++) {
+                least = fabs(values[i]) < 1e30 ? fmin(least, values[i]) : least;
+                most = fabs(values[i]) < 1e30 ? fmax(most, values[i]) : most;
+            }
         }
     const double target = gg_ranking_target(gallery->ranking, p->field);
     const bool logarithmic = p->is_error || (least > 0 && most > 100 * least);

@@ -6,7 +6,13 @@
 #include "report/figure.h"
 #include "report/sheet.h"
 
-enum { MOST_ROWS = 32, MOST_AGENTS = 4096, MOST_BOXES = 2500, SHADES = 8, NARROWEST_PANEL_PT = 260 };
+enum {
+    MOST_ROWS = 32,
+    MOST_AGENTS = 4096,
+    MOST_BOXES = 2500,
+    SHADES = 8,
+    FINEST_PARTS = 200 /* of a panel that can be seen */
+};
 /* With more faults than this, only their starts are marked, by ticks of which a row has room for so many. */
 enum { MOST_SYMBOLS = 200, TICKS_PER_ROW = 150 };
 
@@ -72,9 +78,9 @@ static void add_intervals(gg_arena *scratch, const gg_archive *results, int run,
     for (int layer = 0; layer <= 2; layer++)
         for (int i = 0; i < sheet.rows; i++)
             if (sheet.numbers[FROM][i] < c->end_s &&
-                layer == ((sheet.numbers[UNTIL][i] - sheet.numbers[FROM][i]) * NARROWEST_PANEL_PT > c->end_s ? 0
-                          : strcmp(sheet.texts[i], "waiting") == 0                                           ? 1
-                                                                                                             : 2))
+                layer == ((sheet.numbers[UNTIL][i] - sheet.numbers[FROM][i]) * FINEST_PARTS > c->end_s ? 0
+                          : strcmp(sheet.texts[i], "waiting") == 0                                     ? 1
+                                                                                                       : 2))
                 add_box(c, gg_sheet_index(&sheet, AGENT, i, MOST_AGENTS),
                         strcmp(sheet.texts[i], "down") == 0 ? DOWN : SPAN, strcmp(sheet.texts[i], "computing") == 0,
                         sheet.numbers[FROM][i], fmin(sheet.numbers[UNTIL][i], c->end_s));

@@ -123,6 +123,12 @@ static void remark_on_estimates(const gg_ranking *ranking, GPtrArray *remarks) {
     const gg_archive *results = ranking->results;
     g_autoptr(GHashTable) counts = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GPtrArray) phrases = g_ptr_array_new();
+    double every = 0;
+    for (const gg_run_result *run = results->runs; run < results->runs + results->run_count; run++)
+        every = run->outcome == GG_RUN_CONVERGED ? fmax(every, run->target_every) : every;
+    if (every > 1)
+        SAY("The target was tested only every %s rounds, so a run may have met it up to that much sooner.",
+            GG_BRIEF(every));
     for (const gg_run_result *run = results->runs; run < results->runs + results->run_count; run++)
         for (guint i = 0; run->inexact && i < run->inexact->len; i++) {
             char *phrase = run->inexact->pdata[i];

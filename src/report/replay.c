@@ -162,6 +162,12 @@ static void add_round_edges(gg_arena *scratch, const gg_archive *results, int ru
     }
 }
 
+/* A problem without an optimum has no error, so the curve shows its first measure. */
+static const char *curve_field(gg_arena *scratch, const json_t *facts) {
+    const char *first = *gg_measure_names(scratch, facts);
+    return !isnan(gg_fact_number(facts, "start_error")) ? "error" : first ? first : "consensus";
+}
+
 static json_t *curve_of(const gg_sheet *trace) {
     json_t *curve = json_array();
     for (int k = 0, kept = MIN(trace->rows, MOST_CURVE_POINTS); k < kept; k++) {
@@ -222,18 +228,18 @@ static json_t *replay_of(const gg_ranking *ranking, const gg_contender *contende
     const bool all_losses = add_losses(scratch, results, run, d.nodes, frames);
     add_faults(scratch, &log, &d, frames);
     add_round_edges(scratch, results, run, &d, frames);
-    /* A problem without an optimum has no error, but its agents still come to agree. */
-    gg_sheet trace = gg_trace_read(scratch, results, run, "error");
-    const bool has_error = trace.rows > 0;
-    trace = has_error ? trace : gg_trace_read(scratch, results, run, "consensus");
+    const char *field = curve_field(scratch, gg_archive_facts(results, run));
+    const gg_sheet trace = gg_trace_read(scratch, results, run, field);
+    const bool has_error = g_str_equal(field, "error");
     json_t *replay =
         json_pack("{ss si si sb sb sb sb so so si so so so so}", "name",
                   gg_shortened_among(scratch, contender->label, ranking->labels, ranking->count, LONGEST_NAME), "run",
                   run, "rank", contender->by[ranking->measure].rank, "directed", d.directed, "hasError", has_error,
                   "allLosses", all_losses, "diverged", results->runs[run].outcome == GG_RUN_DIVERGED, "target",
-                  number(gg_ranking_target(ranking, "error")), "edges", edges_of(&d), "edgeCount", d.all_edges,
-                  "frames", frames, "marks", marks_of(&log, results->runs[run].final[GG_BY_TIME]), "loggedUntil",
+                  number(gg_ranking_target(ranking, field)), "edges", edges_of(&d), "edgeCount", d.all_edges, "frames",
+                  frames, "marks", marks_of(&log, results->runs[run].final[GG_BY_TIME]), "loggedUntil",
                   number(log.complete_until_s), "curve", curve_of(&trace));
+    json_object_set_new(replay, "curveName", json_string(gg_in_words(scratch, field, true)));
     add_nodes(scratch, &d, replay);
     return replay;
 }

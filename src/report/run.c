@@ -90,6 +90,7 @@ const char *gg_run_result_read(gg_arena *arena, json_t *facts, gg_quality *quali
         .held_error = NAN,
         .agents = gg_fact_number(facts, "agents"),
         .agents_left = fmin(gg_fact_number(facts, "agents_left"), gg_fact_number(facts, "agents")),
+        .target_every = gg_fact_lists(facts, "measures", target) ? gg_fact_number(facts, "measure_every") : NAN,
         .quorum_lost = json_is_true(json_object_get(facts, "quorum_lost")),
         .settled_away = json_is_true(json_object_get(facts, "settled_away")),
         .has_lil = json_object_get(facts, "lil") != NULL,

@@ -48,6 +48,7 @@ typedef struct gg_run_result {
     /* These are NaN where they do not apply, and in the folders of version 0.1.0. */
     double first_target_s, recovery_s, last_fault_s, held_error;
     double agents, agents_left; /* at the start, and those that had not gone for good by the end */
+    double target_every;        /* the rounds between two tests of a target that is one of the problem's measures */
     bool quorum_lost;
     bool settled_away;
     bool has_lil;

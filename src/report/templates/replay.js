@@ -1,7 +1,7 @@
 // The replay's controls and readouts. Each element of #replays is
 //   {name, run, rank, directed, diverged, hasError, allLosses, target, radius, loggedUntil, edgeCount,
 //    nodes: [[[x, y], name, short name]], layouts: [{font, places: [[centre, end of leader, inside its node]]}],
-//    edges: [[from, to]], curve: [[time, error]], marks: [time of a fault], frames}
+//    edges: [[from, to]], curveName, curve: [[time, value]], marks: [time of a fault], frames}
 // and each frame is
 //   {time, round, levels, down: [node], cut: [[from, to]], cutCount, faults: [[exact time, kind, agent, peer]],
 //    faultCount, lost, losses: [[from, to]], unmarked, edges, edgeCount, directed}.
@@ -82,6 +82,7 @@
     replay = replays[choice.selectedIndex];
     slider.max = replay.frames.length - 1;
     byId('fault-log').hidden = !replay.marks.length;
+    byId('colours').hidden = !replay.hasError;
     draw(0);
   }
 

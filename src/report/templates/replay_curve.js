@@ -4,10 +4,10 @@
 const brief = value => String(Number(value.toPrecision(3)));
 
 // The powers of ten that frame the curve, but not a divergence.
-function curveDecades(curve) {
+function curveDecades({curve, diverged}) {
   const logs = curve.filter(point => point[1] > 1e-90).map(point => Math.log10(point[1]));
   if (!logs.length) return {low: -1, high: 0};
-  const high = Math.ceil(Math.min(Math.max(...logs), logs[0] + 4));
+  const high = Math.ceil(Math.min(Math.max(...logs), diverged ? logs[0] + 4 : Infinity));
   return {low: clamp(Math.floor(Math.min(...logs)), high - 40, high - 1), high};
 }
 
@@ -16,7 +16,7 @@ function drawCurve(svg, replay) {
   const MOST_FAULT_LINES = 30;
   const width = svg.clientWidth, height = Math.round(clamp(0.6 * width, 230, 320));
   const plot = {left: 72, right: width - 14, top: 18, bottom: height - 44};
-  const {low, high} = curveDecades(replay.curve), end = replay.frames.at(-1).time || 1;
+  const {low, high} = curveDecades(replay), end = replay.frames.at(-1).time || 1;
   const shareOf = log => (log - low) / (high - low);
   const x = time => plot.left + time / end * (plot.right - plot.left);
   const y = log => plot.bottom - clamp(shareOf(log), 0, 1) * (plot.bottom - plot.top);
@@ -46,7 +46,7 @@ function drawCurve(svg, replay) {
   }
   write('Simulated time (s)', 'middle', {x: x(end / 2), y: plot.bottom + 37});
   write(
-      replay.hasError ? 'Error' : 'Disagreement', 'middle',
+      replay.curveName, 'middle',
       {transform: `translate(10 ${y((low + high) / 2)}) rotate(-90)`});
   if (replay.target > 10 ** low) across(Math.log10(replay.target), 'mark');
   // Every fault has a tick above the curve, and a few faults also have a line across it.

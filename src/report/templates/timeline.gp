@@ -18,9 +18,9 @@ computing = 0x0072B2
 down = 0xE69F00
 blend(share, place) = place * int((1 - share) * (waiting / place % 256) + share * (computing / place % 256))
 colour(share) = column('kind') == 1 ? down : blend(share, 0x10000) + blend(share, 0x100) + blend(share, 1)
-# A box that would be too thin to see is widened.
+# A viewer may round a box to whole pixels, so one that could vanish is widened to more than a point.
 until(p) = most(column('until_s'), \
-    column('from_s') + (column('kind') == 1 ? 1.5 : 0.7) * ends[p] / panel_width) / x_unit
+    column('from_s') + (column('kind') == 1 ? 2 : 1.2) * ends[p] / panel_width) / x_unit
 # Panel p has the data's rows from starts[p] up to starts[p + 1], of which those from marks[p] on are fault events.
 has_marks(p, as_ticks) = starts[p + 1] > marks[p] && dense[p] == as_ticks
 array symbols[4] = [2, 7, 11, 9]

@@ -33,7 +33,7 @@ TEST(one_loss_moves_only_the_papers_limit) {
 TEST(the_agents_recover_soon_after_the_partition) {
     const char *answer = answer_to("course/5-faults", 1, NULL);
     CHECK_CONTAINS(answer, "converged");
-    CHECK_CONTAINS(answer, "simulated time  8.");
+    CHECK_CONTAINS(answer, "ms, from the last fault event at 8s");
 }
 
 TEST(slow_uplinks_defeat_the_complete_graph) {

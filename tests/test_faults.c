@@ -58,7 +58,7 @@ TEST(survivors_that_are_cut_apart_stall) {
     test_run run = RUN_OF(BASE, "topology.kind=path", "faults=[{agent: 2, from: 0.1s}]");
     CHECK_CONTAINS(status_of(run), "stalled");
     CHECK_CONTAINS(json_string_value(json_object_get(RUN_OF(BASE, "faults=[{agent: all, from: 1s}]").facts, "advice")),
-                   "every agent is down");
+                   "down for good");
 }
 
 TEST(a_message_is_lost_if_anything_is_down_during_its_flight) {
@@ -111,6 +111,8 @@ TEST(rounds_go_on_until_every_agent_that_is_up_has_done_them) {
 }
 
 TEST(bad_faults_are_refused) {
+    CHECK_CONTAINS(REFUSAL_OF("{topology: {agents: 4}, algorithm: {kind: centralized}, faults: [{agent: 4}]}"),
+                   "there is no agent 4");
     static const char *const cases[][2] = {{"{agent: 6}", "there is no agent 6; they are numbered from 0 to 5"},
                                            {"{agent: server}", "mf-dpgm has no server"},
                                            {"{edge: [0, 5]}", "no edge from 0 to 5"},

@@ -109,7 +109,7 @@ TEST(slow_progress_is_not_a_stall) {
 TEST(a_target_below_rounding_stalls_at_the_optimum) {
     test_run run = RUN_OF("{topology: {kind: complete, agents: 5}, stop: {error: 1e-60}}");
     CHECK_CONTAINS(status_of(run), "stalled");
-    CHECK(fact(run.facts, "distance") < 1e-12 && fact(run.facts, "rounds") < 5000);
+    CHECK(fact(run.facts, "distance") < 1e-12 && fact(run.facts, "rounds") < 15000);
     CHECK(json_is_false(json_object_get(run.facts, "settled_away")));
 }
 

@@ -9,7 +9,8 @@ typedef enum gg_status { GG_RUNNING, GG_CONVERGED, GG_LIMIT, GG_DIVERGED, GG_STA
 typedef struct gg_ending {
     bool is_stopped;
     gg_status status;
-    const char *advice; /* what to change, or the cause of a failure; may be NULL */
+    const char *advice;   /* what to change, or the cause of a failure; may be NULL */
+    bool is_from_outside; /* the caller's own engine stopped before the run had ended */
 } gg_ending;
 
 /* Stops the run once the event under way is over. The first reason stays. */

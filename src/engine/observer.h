@@ -41,7 +41,7 @@ typedef struct gg_observer {
     void (*report)(void *self, gg_output *output);
 } gg_observer;
 
-enum { GG_MOST_OBSERVERS = 12 };
+enum { GG_MOST_OBSERVERS = 16 };
 
 typedef struct gg_observers {
     int count;

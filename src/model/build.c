@@ -4,18 +4,11 @@
 #include "base/limits.h"
 #include "base/node.h"
 #include "base/roster.h"
-#include "base/units.h"
 #include "model/measures.h"
 #include "model/stages.h"
 #include "problems/registry.h"
 
 enum { DEFAULT_AGENTS = 25 };
-
-/* The default target of sampled gradients, as a share of the starting error. It does not follow the noise, or noisier
- * cells of a study would get easier targets. */
-static const double SAMPLED_TARGET = 0.01;
-/* The default length of a run that has no optimum and was given no target. */
-enum { ROUNDS_WITHOUT_TARGET = 1000 };
 
 typedef struct {
     gg_setup top, topology, problem, algorithm, network, compute, schedule, stop, record;
@@ -94,65 +87,13 @@ static bool build_problem(gg_model *model, gg_setup *setup, void *settings) {
     return gg_measures_check(problem, setup);
 }
 
-/* Error 1e-6 is the default only where no other target is given, and where exact gradients can reach it. */
-static void choose_default_target(gg_model *model, gg_setup *setup) {
-    const gg_problem *problem = &model->problem;
-    gg_stop *stop = &model->stop;
-    const bool has_other = isfinite(stop->relative_error) || isfinite(stop->distance) || stop->measure_index >= 0;
-    const bool is_sampled = problem->traits & GG_PROBLEM_SAMPLED, has_optimum = gg_problem_has_optimum(problem);
-    if (gg_setup_given(setup, "error") || (!has_other && !is_sampled && has_optimum))
-        return;
-    stop->error = INFINITY;
-    gg_setup_resolve(setup, "error", "none");
-    if (!has_other && has_optimum && !gg_setup_given(setup, "relative_error")) {
-        stop->relative_error = problem->relative_target > 0 ? problem->relative_target : SAMPLED_TARGET;
-        gg_setup_resolve(setup, "relative_error", "%s", gg_number_text(stop->relative_error).text);
-    }
-}
-
-static bool read_stop(gg_model *model, gg_setup *setup) {
-    gg_stop *stop = &model->stop;
-    if (!gg_setup_bind(setup, gg_stop_keys, stop) || !gg_measures_read_target(model, setup))
-        return false;
-    choose_default_target(model, setup);
-    if (gg_stop_has_target(stop) || isfinite(stop->time))
-        return true;
-    if (!gg_problem_has_optimum(&model->problem) && !gg_setup_given(setup, "rounds"))
-        gg_setup_resolve(setup, "rounds", "%d", (int)(stop->rounds = ROUNDS_WITHOUT_TARGET));
-    return stop->rounds != GG_INT_NONE ||
-           gg_setup_reject(setup, NULL, "every condition in stop is none, so the run would never end");
-}
-
-/* A start that rounding cannot tell from the optimum meets every target. */
-static void note_idle_start(const gg_model *model, gg_setup *setup) {
-    const gg_problem *problem = &model->problem;
-    if (!gg_problem_has_optimum(problem))
-        return;
-    const double gap = problem->kind->gap(problem->data, 0, problem->start);
-    if (gap <= fmax(isfinite(model->stop.error) ? model->stop.error : 0, 1e-20 * fabs(model->optimum.cost)))
-        gg_setup_note(setup,
-                      "the problem starts at its optimum, or within stop.error of it, so the agents have nothing "
-                      "to learn and their times say nothing about the network");
-}
-
-static bool check_stop(const gg_model *model, gg_setup *setup) {
-    const gg_stop *stop = &model->stop;
-    note_idle_start(model, setup);
-    if (model->fault_plan.last_s >= stop->time)
-        gg_setup_note(setup, "stop.time is not after the last scripted fault event, before which no target is tested");
-    return stop->rounds != GG_INT_NONE || isfinite(stop->time) || gg_model_can_settle(model) ||
-           gg_setup_reject(setup, "rounds",
-                           "with shrinking steps, unending random faults, state profiles or no optimum a stall "
-                           "cannot be recognised, so the run might never end; set stop.rounds or stop.time");
-}
-
 /* Reads the sections that do not depend on the network. */
 static bool read_task(gg_model *model, sections *in) {
     void *problem_settings = choose_problem(model, &in->problem);
     return problem_settings && gg_team_choose_algorithm(model, &in->algorithm) &&
            gg_setup_bind(&in->record, gg_record_keys, &model->record) &&
            build_topology(model, &in->topology, problem_settings) &&
-           build_problem(model, &in->problem, problem_settings) && read_stop(model, &in->stop) &&
+           build_problem(model, &in->problem, problem_settings) && gg_stop_read(model, &in->stop) &&
            gg_team_check_needs(model, &in->algorithm);
 }
 
@@ -174,7 +115,7 @@ static bool build(gg_model *model, const gg_node *root) {
     return open_sections(model, root, &in, &top) && read_task(model, &in) && place_and_route(model, &in.network) &&
            gg_fault_plan_read(model, &in.top, top.faults) && gg_timing_read(model, &in.compute, &in.schedule) &&
            gg_team_study_problem(model, &in.problem) && gg_team_set_up(model, &in.algorithm) &&
-           gg_timing_check(model, &in.compute, &in.schedule) && check_stop(model, &in.stop);
+           gg_timing_check(model, &in.compute, &in.schedule) && gg_stop_check(model, &in.stop);
 }
 
 gg_model *gg_model_build(const gg_node *root, gg_model_options options, gg_error *error) {

@@ -49,9 +49,14 @@ const gg_key gg_stop_keys[] = {
     {GG_KEY(gg_stop, measure, TEXT, NULL,
             "Stop when this measure of the problem's own, such as test_loss, reaches value.")},
     {GG_KEY(gg_stop, value, REAL, NULL, "The value of that measure at which to stop.")},
-    {GG_KEY(gg_stop, rounds, INT, "100000", "Stop when every agent that is up has done this many rounds."), .max = 1e15,
-     .flags = GG_OR_NONE},
+    {GG_KEY(gg_stop, rounds, INT, "auto",
+            "Stop when every agent that is up has done this many rounds. Auto is none with a time limit, and otherwise "
+            "100,000, or more while the target is within reach."),
+     .max = 1e15, .flags = GG_OR_AUTO | GG_OR_NONE},
     {GG_KEY(gg_stop, time, TIME, "none", "Stop at this simulated time."), .flags = GG_OR_NONE},
+    {GG_KEY(gg_stop, quorum, REAL, "auto",
+            "The least share of the agents that must be up for a target to count; auto is more than half."),
+     .max = 1, .flags = GG_OR_AUTO},
     {0}};
 
 const gg_key gg_record_keys[] = {

@@ -34,9 +34,15 @@ typedef struct gg_timing {
     bool announces_loss; /* a message that is lost by chance ends its wait when it would have arrived */
 } gg_timing;
 
+/* The limit of `stop.rounds: auto`, and how far it may grow. */
+enum { GG_DEFAULT_ROUNDS = 100000, GG_MOST_DEFAULT_ROUNDS = 64 * GG_DEFAULT_ROUNDS };
+
 typedef struct gg_stop {
     double error, relative_error, distance, time; /* infinite when off */
     int64_t rounds;
+    bool has_default_limit; /* the user has given none */
+    double quorum;
+    int quorum_agents; /* that must be up for a target to count */
 
     /* A target on one of the problem's own measures. */
     double accuracy, value;
@@ -50,9 +56,13 @@ static inline double gg_stop_error(const gg_stop *stop, double start_error) {
     return isfinite(stop->error) ? fmax(stop->error, relative) : relative >= 0 ? relative : INFINITY;
 }
 
+/* Whether there is a target on the error or the distance. */
+static inline bool gg_stop_has_error_target(const gg_stop *stop) {
+    return isfinite(stop->error) || isfinite(stop->relative_error) || isfinite(stop->distance);
+}
+
 static inline bool gg_stop_has_target(const gg_stop *stop) {
-    return isfinite(stop->error) || isfinite(stop->relative_error) || isfinite(stop->distance) ||
-           stop->measure_index >= 0;
+    return gg_stop_has_error_target(stop) || stop->measure_index >= 0;
 }
 
 typedef enum gg_wish { GG_WISH_AUTO, GG_WISH_ALWAYS, GG_WISH_NEVER } gg_wish;

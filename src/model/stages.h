@@ -24,6 +24,11 @@ bool gg_team_study_problem(gg_model *model, gg_setup *problem);
 /* Sizes the messages, derives the times, and sets the algorithm up for them. */
 bool gg_team_set_up(gg_model *model, gg_setup *setup);
 
+/* The problem must have been built, since the default target depends on it. */
+bool gg_stop_read(gg_model *model, gg_setup *setup);
+/* Refuses a run that might never end. */
+bool gg_stop_check(const gg_model *model, gg_setup *setup);
+
 bool gg_timing_read(gg_model *model, gg_setup *compute, gg_setup *schedule);
 /* Works out timeouts and silences from the layout and the network's times. */
 void gg_timing_derive(gg_model *model);

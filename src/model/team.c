@@ -204,13 +204,27 @@ static bool set_up_for_layout(gg_model *model) {
     return gg_model_set_up_algorithm(model);
 }
 
+/* How many of a sender's messages are on their way along the arc at once, if it never waits for an answer. */
+static double messages_in_flight(const gg_model *model, int arc) {
+    const gg_network *network = &model->network;
+    const gg_timing *timing = &model->timing;
+    const double spacing_s = fmax(timing->shortest_compute_s, network->transmit_s[arc]);
+    const double most = timing->kind == GG_ASYNC ? (double)model->stop.rounds : (double)timing->staleness;
+    return timing->kind == GG_SYNC || model->has_planned_steps ? 0 : fmin(network->latency_s[arc] / spacing_s, most);
+}
+
 static bool afford_state(const gg_model *model, gg_setup *setup) {
     const gg_graph *graph = &model->topology.graph;
     const gg_layout *layout = &model->layout;
     const double per_arc = layout->state_per_in + layout->state_per_out + 1.5 * layout->message;
+    const bool is_stored_once = !model->algorithm->write || model->algorithm->traits & GG_SAME_MESSAGE;
+    double in_flight = 0;
+    for (int arc = 0; arc < graph->arcs; arc++)
+        in_flight += messages_in_flight(model, arc) * (is_stored_once ? (double)graph->nodes / graph->arcs : 1);
     const double per_node = (double)layout->state + model->problem.size;
-    return gg_setup_affords(setup, sizeof(double) * (per_arc * graph->arcs + per_node * graph->nodes) +
-                                       (double)model->algorithm->memory_size * graph->nodes);
+    return gg_setup_affords(
+        setup, sizeof(double) * (per_arc * graph->arcs + per_node * graph->nodes + in_flight * layout->message) +
+                   (double)model->algorithm->memory_size * graph->nodes);
 }
 
 /* Some algorithms count the agents' costs unequally, and so have an optimum of their own. */

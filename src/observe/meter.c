@@ -121,7 +121,7 @@ bool gg_meter_measure(gg_meter *meter, bool with_distance, gg_gap_method method,
     if (context->agents_up == 0)
         return false;
     if (meter->is_stale)
-        meter->has_optimum = gg_model_optimise(model, context->is_up, &meter->optimum);
+        meter->has_optimum = gg_model_optimise(model, context->is_present, &meter->optimum);
     meter->is_stale = false;
     sample->cost_gap =
         method == GG_GAP_AT_START ? measure_start_gap(meter) : measure_cost_gap(meter, method == GG_GAP_ESTIMATED);

@@ -1,6 +1,8 @@
 #include "observe/recorder.h"
 
+#include "observe/churn.h"
 #include "observe/incidents.h"
+#include "observe/limit.h"
 #include "observe/replay.h"
 #include "observe/stall.h"
 
@@ -17,7 +19,9 @@ gg_recorder *gg_recorder_start(gg_context *context, const char *transport, gg_ro
     gg_meter *meter = gg_meter_new(context);
     *self = (gg_recorder){context, transport, meter, gg_sampler_new(context, meter)};
     const gg_target *target = gg_target_new(context);
-    gg_stall *stall = gg_stall_new(context);
+    gg_stall *stall = gg_stall_new(context, target);
+    gg_limit_observe(context, target);
+    gg_churn_observe(context);
     gg_stall_read_trace(stall, gg_trace_new(context, target, listener));
     gg_replay_observe(context, meter, gg_activity_log_new(context, meter, self->sampler));
     gg_incidents_observe(context);

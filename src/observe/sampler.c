@@ -153,11 +153,12 @@ static void on_computed(void *context, int agent) {
 }
 
 static void on_incident(void *context, gg_incident incident, int node, int peer) {
-    (void)peer;
-    gg_sampler *self = context;
-    self->are_scores_settled = false;
-    if ((incident == GG_CRASH || incident == GG_RESTART) && node < self->context->model->agents)
-        gg_meter_note_change(self->meter);
+    (void)incident, (void)node, (void)peer;
+    ((gg_sampler *)context)->are_scores_settled = false;
+}
+
+static void on_team_changed(void *context) {
+    gg_meter_note_change(((gg_sampler *)context)->meter);
 }
 
 /* The trace shows what follows a scripted event. */
@@ -169,9 +170,12 @@ gg_sampler *gg_sampler_new(gg_context *context, gg_meter *meter) {
     gg_sampler *self = GG_ARENA_NEW(context->arena, gg_sampler, 1);
     *self = (gg_sampler){context, meter, GG_ARENA_NEW(context->arena, int64_t, context->model->agents),
                          .cadence = gg_measures_cadence(context->model)};
-    gg_observers_add(
-        &context->observers,
-        (gg_observer){.computed = on_computed, .incident = on_incident, .script_advanced = on_script_advanced}, self);
+    gg_observers_add(&context->observers,
+                     (gg_observer){.computed = on_computed,
+                                   .incident = on_incident,
+                                   .team_changed = on_team_changed,
+                                   .script_advanced = on_script_advanced},
+                     self);
     return self;
 }
 

@@ -10,7 +10,8 @@ struct gg_target {
     gg_sample start, latest;
     gg_scores start_scores, scores; /* the latest that were taken */
     bool is_error_estimated;
-    double error; /* the target for the error; infinite for none */
+    double first_met_s; /* NaN until then */
+    double error;       /* the target for the error; infinite for none */
 };
 
 static bool has_diverged(const gg_target *self, const gg_reading *reading) {
@@ -29,10 +30,13 @@ static bool is_met(const gg_target *self, const gg_reading *reading) {
             !(reading->scores.estimated >> model->stop.measure_index & 1));
 }
 
-static gg_status judge(const gg_target *self, const gg_reading *reading) {
+static gg_status judge(gg_target *self, const gg_reading *reading) {
     if (has_diverged(self, reading))
         return GG_DIVERGED;
-    return is_met(self, reading) && self->context->is_script_over ? GG_CONVERGED : GG_RUNNING;
+    if (self->context->agents_up < self->context->model->stop.quorum_agents || !is_met(self, reading))
+        return GG_RUNNING;
+    self->first_met_s = fmin(self->first_met_s, reading->sample.time_s);
+    return self->context->is_script_over ? GG_CONVERGED : GG_RUNNING;
 }
 
 /* What the last reading shows outranks whatever stopped the run, but for a divergence or a failure. */
@@ -42,7 +46,7 @@ static void judge_end(gg_target *self, gg_status status) {
         *ending = (gg_ending){true, status};
     if (ending->status == GG_LIMIT && !self->context->is_script_over && !ending->advice &&
         gg_stop_has_target(&self->context->model->stop))
-        ending->advice = "the run ended before its last scripted fault event, so its target was never tested";
+        ending->advice = "the run ended before its last scripted fault event, so its recovery was never tested";
 }
 
 static void on_sampled(void *context, const gg_reading *reading) {
@@ -78,6 +82,24 @@ static void report_status(const gg_context *context, gg_output *output) {
     } else if (ending->advice) {
         gg_output_text(output, "advice", ending->advice);
     }
+}
+
+static const char *limit_that_ended(const gg_target *self) {
+    const gg_stop *stop = &self->context->model->stop;
+    return self->context->ending.is_from_outside ? "the engine"
+           : self->latest.time_s >= stop->time   ? "stop.time"
+           : stop->has_default_limit             ? "default limit"
+                                                 : "stop.rounds";
+}
+
+static void report_times(const gg_target *self, gg_output *output) {
+    const gg_status status = self->context->ending.status;
+    const double last_s = self->context->model->fault_plan.last_s, last_fault_s = last_s < 0 ? NAN : last_s;
+    gg_output_number(output, "first_target_s", self->first_met_s);
+    gg_output_number(output, "last_fault_s", last_fault_s);
+    gg_output_number(output, "recovery_s", status == GG_CONVERGED ? self->latest.time_s - last_fault_s : NAN);
+    if (status == GG_LIMIT)
+        gg_output_text(output, "ended_by", limit_that_ended(self));
 }
 
 /* Lists the results that are only estimates. */
@@ -123,13 +145,24 @@ static void report(void *context, gg_output *output) {
                    : isfinite(stop->distance) ? "distance"
                                               : "none");
     gg_output_number(output, "target_value", by_measure ? stop->value : by_error ? self->error : stop->distance);
+    report_times(self, output);
 }
 
 gg_target *gg_target_new(gg_context *context) {
     gg_target *self = GG_ARENA_NEW(context->arena, gg_target, 1);
-    self->context = context;
+    *self = (gg_target){context, .first_met_s = NAN};
     gg_observers_add(&context->observers, (gg_observer){.sampled = on_sampled, .report = report}, self);
     return self;
+}
+
+double gg_target_log_shortfall(const gg_target *self) {
+    const double distance = self->context->model->stop.distance, ratio = self->latest.distance / distance;
+    double shortfall = isfinite(self->error) ? self->latest.error / self->error
+                       : isfinite(distance)  ? INFINITY
+                                             : self->latest.error;
+    if (isfinite(distance))
+        shortfall = MIN(shortfall, ratio * ratio);
+    return log(shortfall < G_MINDOUBLE ? G_MINDOUBLE : shortfall);
 }
 
 /* On a logarithmic scale, on which linear convergence advances evenly. */

@@ -151,9 +151,11 @@ bool gg_simulation_has_ended(const gg_simulation *simulation) {
 
 void gg_simulation_finish(gg_simulation *self, gg_output *output) {
     if (!self->has_ended) {
-        if (!self->context->ending.is_stopped)
+        if (!self->context->ending.is_stopped) {
             gg_queue_skip_to(&self->context->queue, gg_bridge_simgrid_s(self->bridge));
-        gg_ending_stop(&self->context->ending, GG_LIMIT, "the engine stopped before the run had ended");
+            self->context->ending =
+                (gg_ending){true, GG_LIMIT, "the engine stopped before the run had ended", .is_from_outside = true};
+        }
         end(self);
     }
     if (output)

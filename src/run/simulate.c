@@ -11,7 +11,7 @@
 #include "transport/shared.h"
 #include "tuning/tuning.h"
 
-enum { CACHED_NODES = 2000 }; /* that fit the processor's caches */
+enum { NEAR_NODES = 200, CACHED_NODES = 2000 }; /* that fit a core's own caches, and the processor's shared one */
 
 struct gg_simulation {
     gg_engine *engine;
@@ -125,7 +125,7 @@ static gg_simulation *start(gg_model *model, const gg_hooks *hooks) {
                                                                  .is_lockstep = is_lockstep,
                                                                  .batch_s = batch_s(model, hooks, is_lockstep),
                                                                  .on_rest = on_rest,
-                                                                 .prefetch = nodes > CACHED_NODES ? prefetch : NULL,
+                                                                 .prefetch = nodes > NEAR_NODES ? prefetch : NULL,
                                                                  .context = self});
     *self = (gg_simulation){.engine = engine, .context = context, .bridge = bridge};
     self->recorder = gg_recorder_start(context,

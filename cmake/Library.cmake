@@ -37,12 +37,19 @@ add_library(gg_one_thread OBJECT src/process/startup/one_thread.c)
 
 # The library finds its helper in GG_HELPER_FOLDER beside itself, in the build tree and when installed.
 set(GG_HELPER_FOLDER gossipgrid-${PROJECT_VERSION})
-set_source_files_properties(src/api/client.c PROPERTIES COMPILE_DEFINITIONS GG_HELPER="${GG_HELPER_FOLDER}/helper")
+set_source_files_properties(src/api/client.c PROPERTIES COMPILE_DEFINITIONS GG_HELPER_FOLDER="${GG_HELPER_FOLDER}")
 add_executable(gg_helper src/api/helper/main.c)
 target_include_directories(gg_helper PRIVATE src)
 target_link_libraries(gg_helper PRIVATE gossipgrid gg_one_thread)
 set_target_properties(gg_helper PROPERTIES OUTPUT_NAME helper RUNTIME_OUTPUT_DIRECTORY ${GG_HELPER_FOLDER}
                       INSTALL_RPATH "$ORIGIN/..")
+
+# The Python package lies there too. Running that folder is the helper for plug-ins that are scripts.
+set(python_folder ${PROJECT_BINARY_DIR}/${GG_HELPER_FOLDER}/python)
+file(MAKE_DIRECTORY ${python_folder})
+foreach(name gossipgrid __main__.py)
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/python/${name} ${python_folder}/${name} SYMBOLIC)
+endforeach()
 
 # The command sees only the public API. It finds the shipped scenarios relative to itself.
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)

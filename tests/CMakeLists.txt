@@ -22,4 +22,15 @@ add_subdirectory(fuzz)
 # A sanitised library cannot be linked as users link it.
 if(NOT GG_SANITIZE)
   add_test(NAME install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/check ${PROJECT_BINARY_DIR})
+
+  # Each test_NAME.py is the CTest test python.NAME. Debian's packages of NumPy and pytest serve Debian's Python.
+  set(GG_PYTHON /usr/bin/python3 CACHE FILEPATH "The Python that runs the tests")
+  set(python_environment PYTHONPATH=${PROJECT_BINARY_DIR}/${GG_HELPER_FOLDER}/python PYTHONDONTWRITEBYTECODE=1
+      GOSSIPGRID_BUILD=${PROJECT_BINARY_DIR} GOSSIPGRID_PYTHON=${GG_PYTHON})
+  file(GLOB python_suites CONFIGURE_DEPENDS python/test_*.py)
+  foreach(suite ${python_suites})
+    string(REGEX REPLACE ".*/test_(.*)\\.py$" "python.\\1" name ${suite})
+    add_test(NAME ${name} COMMAND ${GG_PYTHON} -m pytest -q -p no:cacheprovider ${suite})
+    set_tests_properties(${name} PROPERTIES TIMEOUT 300 ENVIRONMENT "${python_environment}")
+  endforeach()
 endif()

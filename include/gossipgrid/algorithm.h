@@ -176,7 +176,8 @@ enum {
     /* Its theory covers these. Without the flag such a network runs, with a note. */
     GG_COVERS_LOSS = 1 << 4,
     GG_COVERS_ASYNCHRONY = 1 << 5,
-    GG_SAME_MESSAGE = 1 << 6 /* `write` gives every recipient of a step the same, so it is called once */
+    GG_SAME_MESSAGE = 1 << 6, /* `write` gives every recipient of a step the same, so it is called once */
+    GG_LARGE_STACK = 1 << 7   /* its callbacks run on the process's main stack, since an actor's is small */
 };
 
 /* All agents at one moment, for an algorithm's own measure. */

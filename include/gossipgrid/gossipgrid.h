@@ -31,7 +31,8 @@ GG_API const char *gg_scenario_name(const gg_scenario *scenario);
 /* Sets a dotted key ("network.latency") to a YAML value ("50ms"), whose paths start from the current folder. */
 GG_API bool gg_scenario_set(gg_scenario *scenario, const char *key, const char *value, gg_error *error);
 
-/* Makes a plug-in's algorithms and problems available. The file is loaded when the scenario is used. */
+/* Makes a plug-in's algorithms and problems available. The file is loaded when the scenario is used. One that
+ * ends in .py is run by the Python that GOSSIPGRID_PYTHON names, or else by python3. */
 GG_API bool gg_scenario_add_plugin(gg_scenario *scenario, const char *path, gg_error *error);
 
 /* Takes SimGrid's "--cfg=NAME:VALUE" or "--log=...". A setting that changes results becomes network.simgrid.NAME. */
@@ -89,6 +90,8 @@ typedef struct gg_options {
     bool replace; /* delete our unchanged files of another study in the folder, instead of keeping them in previous/ */
     gg_observer observer;
     bool pack; /* keep the runs in one file: every result, but most traces thinned and few other tables */
+    const char
+        *rank_by; /* for gg_report and gg_compare: a numeric field of the results, in place of the usual measure */
 } gg_options;
 
 typedef struct gg_results gg_results;
@@ -132,6 +135,10 @@ GG_API gg_facts *gg_catalog(const gg_scenario *scenario, gg_error *error);
  * suits only a program that has one thread, no SimGrid engine, and OpenBLAS set to one thread. */
 GG_API void gg_allow_fork(void);
 
+/* Keeps one idle helper between calls, which saves its start in a loop of short calls. It is a child process until the
+ * caller exits. Calls with plug-ins still start their own. */
+GG_API void gg_keep_helper(void);
+
 /* ---- Results ---- */
 
 GG_API gg_results *gg_results_open(const char *folder, gg_error *error);
@@ -149,6 +156,8 @@ GG_API char *gg_results_file(const gg_results *results, int run, const char *nam
 /* One column of such a file, such as "error" of "trace.csv". Fields that are no numbers give NaN. */
 GG_API double *gg_results_column(const gg_results *results, int run, const char *name, const char *column,
                                  size_t *count, gg_error *error);
+/* The text of summary.csv, made from the runs that are there. */
+GG_API char *gg_results_table(const gg_results *results, gg_error *error);
 /* The ranking as text, with a plot of `width` characters unless that is 0. */
 GG_API char *gg_results_summary(const gg_results *results, int width, gg_error *error);
 

@@ -11,10 +11,11 @@ GG_BEGIN_C
 #define GG_MAX_MEASURES 8
 
 enum {
-    GG_PROBLEM_SAMPLED = 1 << 0,   /* gradients are noisy */
-    GG_PROBLEM_DRIFT = 1 << 1,     /* the "gradient" is minus a drift, and belongs to no cost */
-    GG_PROBLEM_JOINT = 1 << 2,     /* every round starts with `joint_step`, so it is a barrier */
-    GG_PROBLEM_NO_OPTIMUM = 1 << 3 /* `optimum` and `gap` are never called; a kind that lacks them has this trait */
+    GG_PROBLEM_SAMPLED = 1 << 0,    /* gradients are noisy */
+    GG_PROBLEM_DRIFT = 1 << 1,      /* the "gradient" is minus a drift, and belongs to no cost */
+    GG_PROBLEM_JOINT = 1 << 2,      /* every round starts with `joint_step`, so it is a barrier */
+    GG_PROBLEM_NO_OPTIMUM = 1 << 3, /* `optimum` and `gap` are never called; a kind that lacks them has this trait */
+    GG_PROBLEM_LARGE_STACK = 1 << 4 /* the callbacks run on the process's main stack, since an actor's is small */
 };
 
 /* A number by which a problem judges a point, such as its accuracy on test data. Its mean over the agents that are up

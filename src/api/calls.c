@@ -74,7 +74,8 @@ static bool ask(gg_request request, const gg_options *options, gg_store **store,
                        request.options.jobs);
     listener caller = {.observer = request.options.observer, .store = store};
     gg_sink sink = {take, &caller, false};
-    bool served = may_fork ? gg_request_serve(&request, &sink, error) : gg_request_delegate(&request, &sink, error);
+    bool served = may_fork && !gg_request_needs_python(&request) ? gg_request_serve(&request, &sink, error)
+                                                                 : gg_request_delegate(&request, &sink, error);
     if (served && answer)
         *answer = caller.answer;
     else
@@ -140,5 +141,8 @@ gg_results *gg_compare(const char *const *folders, const gg_options *options, gg
     g_autoptr(GPtrArray) sources = array_of(folders);
     if (options && options->folder && !ask((gg_request){GG_COMPARE, .sources = sources}, options, NULL, NULL, error))
         return NULL;
-    return gg_results_of_store(gg_comparison_open(sources, error));
+    gg_store *store = gg_comparison_open(sources, error);
+    if (store && options)
+        gg_store_rank_by(store, options->rank_by);
+    return gg_results_of_store(store);
 }

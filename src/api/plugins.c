@@ -13,6 +13,7 @@ typedef struct {
     const char *path;
     const char *what; /* "algorithm" or "problem" */
     gg_error *error;
+    const char *provider; /* where it differs from `path` */
 } origin;
 
 static bool is_word(const char *text) {
@@ -72,7 +73,7 @@ static char *provider_key(const char *section, const char *kind) {
 
 static bool remember(const origin *from, const char *name) {
     providers = providers ?: g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    g_hash_table_insert(providers, provider_key(from->what, name), g_strdup(from->path));
+    g_hash_table_insert(providers, provider_key(from->what, name), g_strdup(from->provider ?: from->path));
     return true;
 }
 
@@ -132,7 +133,13 @@ static bool check_versions(void *handle, const char *path, gg_error *error) {
                                   "GG_PLUGIN_PROBLEMS(&mine), from <gossipgrid/plugin.h>");
 }
 
+bool gg_plugins_add(const char *section, const void *member, const char *shown, const char *path, gg_error *error) {
+    return tables[strcmp(section, tables[0].what) != 0].add(&(origin){shown, section, error, path}, member);
+}
+
 static bool load(const char *path, gg_error *error) {
+    if (gg_plugin_is_script(path))
+        return gg_fail_in(error, path, 0, 0, "a Python plug-in runs in a helper process, so it cannot be attached");
     void *handle = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     if (!handle) {
         g_autofree char *cause = g_strdup(dlerror());

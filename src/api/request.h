@@ -17,7 +17,10 @@ typedef struct gg_request {
 
 bool gg_request_serve(const gg_request *request, gg_sink *sink, gg_error *error);
 
-/* Has a new helper process serve the request. */
+/* Whether the request has Python code, which only a helper can run. */
+bool gg_request_needs_python(const gg_request *request);
+
+/* Has a helper process serve the request. */
 bool gg_request_delegate(const gg_request *request, gg_sink *sink, gg_error *error);
 
 #endif

@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "report/report.h"
 #include "store/columns.h"
+#include "store/summary.h"
 
 static double number_of(const json_t *value) {
     return json_is_number(value) ? json_number_value(value) : json_is_boolean(value) ? json_is_true(value) : NAN;
@@ -97,6 +98,16 @@ double *gg_results_column(const gg_results *results, int run, const char *name, 
     *count = error->code ? 0 : (size_t)read.rows;
     /* The spare element keeps an empty column from being NULL. */
     return error->code ? NULL : memcpy(g_new0(double, *count + 1), wanted.numbers, *count * sizeof(double));
+}
+
+char *gg_results_table(const gg_results *results, gg_error *error) {
+    GG_FRESH(error);
+    if (!gg_given(results, "the results", error))
+        return NULL;
+    g_autoptr(gg_summary) summary = gg_summary_new(gg_results_count(results));
+    gg_summary_complete(summary, store_of(results));
+    GString *csv = gg_summary_text(summary, gg_store_manifest(store_of(results)), error);
+    return csv ? g_string_free(csv, FALSE) : NULL;
 }
 
 char *gg_results_summary(const gg_results *results, int width, gg_error *error) {

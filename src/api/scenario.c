@@ -24,7 +24,7 @@ bool gg_given(const void *argument, const char *name, gg_error *error) {
 gg_scenario *gg_scenario_new(void) {
     gg_arena *arena = gg_arena_new();
     gg_scenario *scenario = GG_ARENA_NEW(arena, gg_scenario, 1);
-    *scenario = (gg_scenario){arena, NULL, "", g_ptr_array_new(), g_ptr_array_new(), g_string_new(NULL)};
+    *scenario = (gg_scenario){arena, NULL, "", g_ptr_array_new(), g_ptr_array_new(), .recipe = g_string_new(NULL)};
     return scenario;
 }
 
@@ -136,9 +136,14 @@ bool gg_scenario_add_plugin(gg_scenario *scenario, const char *path, gg_error *e
     if (!gg_given(scenario, "the scenario", error) || !gg_given(path, "the path", error))
         return false;
     if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
-        return gg_fail_in(error, path, 0, 0, "there is no such plug-in; name a shared object, such as ./mine.so");
+        return gg_fail_in(error, path, 0, 0,
+                          "there is no such plug-in; name a shared object, such as ./mine.so, or a Python script");
     g_autofree char *absolute = g_canonicalize_filename(path, NULL);
     return extend(scenario, GG_PART_PLUGIN, NULL, absolute, strlen(absolute), error);
+}
+
+void gg_python_use_helper(gg_scenario *scenario, gg_helper_starter start) {
+    scenario->start_helper = start;
 }
 
 static bool add_setting(gg_scenario *scenario, char *setting, gg_error *error) {

@@ -1,6 +1,7 @@
 #ifndef GG_API_SCENARIO_H
 #define GG_API_SCENARIO_H
 
+#include "api/python/binding.h"
 #include "base/arena.h"
 #include "gossipgrid/settings.h"
 #include "study/sink.h"
@@ -14,6 +15,8 @@ typedef enum gg_request_part {
     GG_PART_SIMGRID,  /* option */
     GG_PART_SOURCE,   /* a result folder to read */
     GG_PART_FOLDER,   /* the folder for the results */
+    GG_PART_RANK_BY,  /* options.rank_by */
+    GG_PART_CURRENT,  /* the caller's current folder */
     GG_PART_LAST      /* gg_request */
 } gg_request_part;
 
@@ -21,8 +24,9 @@ struct gg_scenario {
     gg_arena *arena;
     const gg_node *root;
     const char *name;
-    GPtrArray *plugins, *simgrid; /* of char * */
-    GString *recipe;              /* the frames that made it, from which the helper makes its own */
+    GPtrArray *plugins, *simgrid;   /* of char * */
+    gg_helper_starter start_helper; /* NULL for the library's own */
+    GString *recipe;                /* the frames that made it, from which the helper makes its own */
 };
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(gg_scenario, gg_scenario_free)

@@ -23,7 +23,8 @@ static const option_entry option_table[] = {
     {"shard", 'S', false, "I/N", "only every Nth run; I goes from 1 to N, or from 0 to N-1"},
     {"replace", 'R', false, NULL, "delete the different results that DIR holds, but no file of yours"},
     {"pack", 'P', false, NULL, "keep the runs in one small file, most of them with a thinned trace only"},
-    {"plugin", 'p', false, "FILE.so", "load algorithms or problems; may be repeated"},
+    {"by", 'b', false, "FIELD", "rank by this column of summary.csv, such as test_loss"},
+    {"plugin", 'p', false, "FILE", "load algorithms or problems from a .so or a .py; may be repeated"},
     {"cfg", 'c', false, "NAME:VALUE", "a setting of SimGrid, as in --cfg=tracing:yes"},
     {"log", 'l', false, "SETTING", "SimGrid's logging, as in --log=root.thresh:debug"},
     {"json", 'J', false, NULL, "print one JSON object"},
@@ -44,7 +45,7 @@ static const command_entry commands[] = {
      "interrupted study. Runs that DIR holds are reused; other results move to DIR/previous/."},
     {"check", "SCENARIO", 1, 1, "sjrpclJh", command_check, "validate, describe and list the runs; simulate nothing",
      "Every run is validated. The facts are those of the first run, or of --run N."},
-    {"report", "DIR...", 1, G_MAXINT, "ojh", command_report, "draw the report again, or set folders side by side",
+    {"report", "DIR...", 1, G_MAXINT, "objh", command_report, "draw the report again, or set folders side by side",
      "It writes summary.csv, the figures and report.html, and prints the ranking. For one folder\n"
      "they go there, and for the folders A and B to results/A-vs-B, unless -o names a folder."},
     {"merge", "DIR... -o DIR", 1, G_MAXINT, "ojnRPph", command_merge,
@@ -115,6 +116,8 @@ static int take_option(int letter, const char *value, arguments *given, GArray *
         return refuse("--shard is \"%s\"; expected I/N, such as 2/8", value);
     if (letter == 's' && !strchr(value, '='))
         return refuse("--set is \"%s\"; expected KEY=VALUE, as in network.latency=50ms", value);
+    if (letter == 'b')
+        options->rank_by = value;
     if (letter == 'o')
         options->folder = value;
     if (strchr("spcl", letter))

@@ -23,11 +23,18 @@
 enum { MAX_JOBS = 480, TICK_MS = 100, LAST_OUTPUT_BYTES = 400 };
 enum { FRAMES, PRINTED, CHANNELS };
 
+/* The kind of the frame that gg_pool_fail_task sends. The kinds of the pool's users count from 0. */
+enum { FAILURE_FRAME = -1 };
+
+/* In a child, where its frames go. */
+static int parent_socket = -1;
+
 typedef struct {
     pid_t process; /* 0 when the slot is free */
     int task;
     struct pollfd *channels;
     GString *stream, *last_output;
+    char *failure; /* as the child has told it, or NULL */
     bool out_of_memory;
 } slot;
 
@@ -72,8 +79,18 @@ static _Noreturn void run_child(const gg_pool *pool, int task, pid_t parent, int
         dup2(printed, STDOUT_FILENO);
         dup2(printed, STDERR_FILENO);
     }
+    parent_socket = socket;
     pool->work(pool->context, task, socket);
     exit_child();
+}
+
+void gg_pool_fail_task(const char *failure) {
+    if (parent_socket < 0)
+        return;
+    g_autoptr(GString) stream = g_string_new(NULL);
+    gg_wire_pack(stream, FAILURE_FRAME, GG_NO_RUN, NULL, failure, strlen(failure));
+    gg_wire_send(parent_socket, stream);
+    _exit(1);
 }
 
 static void close_channel(struct pollfd *channel) {
@@ -127,7 +144,10 @@ static void read_frames(pool_state *state, slot *child) {
         close_channel(&child->channels[FRAMES]);
     size_t position = 0;
     for (gg_wire_frame frame; gg_wire_unpack(child->stream, &position, &frame);)
-        state->stopped |= pool->on_frame && !pool->on_frame(pool->context, child->task, &frame);
+        if (frame.kind == FAILURE_FRAME)
+            child->failure = g_strdup(frame.data);
+        else
+            state->stopped |= pool->on_frame && !pool->on_frame(pool->context, child->task, &frame);
     g_string_erase(child->stream, 0, (gssize)position);
 }
 
@@ -174,7 +194,9 @@ static void finish_child(pool_state *state, slot *child) {
     const gg_pool *pool = state->pool;
     int status = wait_for(child);
     state->done++;
-    g_autofree char *failure = status == 0 ? NULL : describe_failure(child, status);
+    g_autofree char *failure = child->failure ? g_steal_pointer(&child->failure)
+                               : status == 0  ? NULL
+                                              : describe_failure(child, status);
     state->stopped |= pool->on_exit && !pool->on_exit(pool->context, child->task, failure);
 }
 
@@ -223,6 +245,7 @@ bool gg_pool_run(const gg_pool *pool, gg_error *error) {
             kill(child->process, SIGKILL);
             wait_for(child);
         }
+        g_free(child->failure);
         g_string_free(child->stream, TRUE);
         g_string_free(child->last_output, TRUE);
     }

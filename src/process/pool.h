@@ -31,6 +31,9 @@ typedef struct gg_pool {
 /* Starts the tasks in order, until all are done or a callback stops them. Returns false if no process could start. */
 bool gg_pool_run(const gg_pool *pool, gg_error *error);
 
+/* In a child of a pool: ends it, with `failure` as what its parent's on_exit receives. Elsewhere it only returns. */
+void gg_pool_fail_task(const char *failure);
+
 /* Returns `jobs`, or for 0 the number of cores that this process may use. */
 int gg_pool_jobs(int jobs);
 

@@ -54,6 +54,10 @@ static double batch_s(const gg_model *model, const gg_hooks *hooks, bool is_lock
     return 0.99 * model->timing.shortest_compute_s * (1 - model->timing.jitter);
 }
 
+static bool needs_large_stack(const gg_model *model) {
+    return model->algorithm->traits & GG_LARGE_STACK || model->problem.traits & GG_PROBLEM_LARGE_STACK;
+}
+
 static void on_route_changed(void *context, int arc, bool is_off) {
     gg_outages_switch_route(gg_engine_outages(((gg_simulation *)context)->engine), arc, is_off);
 }
@@ -125,6 +129,7 @@ static gg_simulation *start(gg_model *model, const gg_hooks *hooks) {
                                                                  .is_lockstep = is_lockstep,
                                                                  .batch_s = batch_s(model, hooks, is_lockstep),
                                                                  .on_rest = on_rest,
+                                                                 .uses_main_stack = needs_large_stack(model),
                                                                  .prefetch = nodes > NEAR_NODES ? prefetch : NULL,
                                                                  .context = self});
     *self = (gg_simulation){.engine = engine, .context = context, .bridge = bridge};

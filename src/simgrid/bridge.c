@@ -111,7 +111,7 @@ static void advance(gg_bridge *bridge, bool in_timer) {
             continue;
         }
         node_actor *node = actor_for(bridge, next->event);
-        const bool must_wake = node && (in_timer || !node->is_awake);
+        const bool must_wake = node && !options->uses_main_stack && (in_timer || !node->is_awake);
         const double date = bridge->origin_s + (bridge->hold_s > next->time_s ? bridge->hold_s : next->time_s);
         if ((must_wake && !in_timer) || ((must_wake || options->is_lockstep) && date > now)) {
             /* SimGrid plays all profiles up to the timer, though an early change may bring the next event forward. */
@@ -124,7 +124,7 @@ static void advance(gg_bridge *bridge, bool in_timer) {
         if (options->prefetch)
             prefetch(bridge);
         /* The queue may be catching up with SimGrid's clock, where the actor is already gone. */
-        if (!node || (node->is_killed && options->queue->now_s < node->killed_s)) {
+        if (!node || (node->is_killed ? options->queue->now_s < node->killed_s : options->uses_main_stack)) {
             gg_event_fire(event);
         } else if (!node->is_killed) {
             bridge->running = node;

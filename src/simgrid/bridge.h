@@ -21,6 +21,8 @@ typedef struct gg_bridge_options {
     /* Otherwise, the actors whose computations end within this time of each other are woken in one step of SimGrid's
      * clock, which saves most of its cost. It pays when no computation is shorter. 0 wakes each on its own. */
     double batch_s;
+    /* Whether every event is fired from the timer, on the main stack. The actors then only stand for their nodes. */
+    bool uses_main_stack;
 
     /* Called from a timer when the run has stopped, or no event is left. In the second case it may be called again. */
     void (*on_rest)(void *context);

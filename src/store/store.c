@@ -86,6 +86,12 @@ const gg_manifest *gg_store_manifest(const gg_store *store) {
     return store->manifest;
 }
 
+void gg_store_rank_by(gg_store *store, const char *field) {
+    g_autofree char *valid = field ? g_utf8_make_valid(field, -1) : NULL;
+    if (valid)
+        json_object_set_new(store->manifest->json, "rank_by", json_string(valid));
+}
+
 const char *gg_store_folder(const gg_store *store) {
     return store->folder;
 }

@@ -30,6 +30,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(gg_store, gg_store_free)
 
 const gg_manifest *gg_store_manifest(const gg_store *store);
 
+/* Asks reports of this store to rank by a field of the results, through "rank_by" in its manifest in memory. NULL asks
+ * for nothing. */
+void gg_store_rank_by(gg_store *store, const char *field);
+
 /* Returns the folder as it was named, or NULL for a store in memory or a view. */
 const char *gg_store_folder(const gg_store *store);
 

@@ -33,7 +33,8 @@ gg_folder *gg_study_claim_folder(const gg_study *study, const gg_manifest *manif
     return claimed ? g_steal_pointer(&folder) : NULL;
 }
 
-static bool draw(const gg_study *study, const gg_store *store, gg_error *error) {
+static bool draw(const gg_study *study, gg_store *store, gg_error *error) {
+    gg_store_rank_by(store, study->options.rank_by);
     g_autoptr(GString) notes = g_string_new(NULL);
     bool drawn = !gg_sink_progress(study->sink, (gg_progress){.stage = GG_STAGE_REPORTING}) ||
                  gg_report_write(store, study->options.folder, gg_pool_jobs(study->options.jobs), notes, error);
@@ -67,7 +68,7 @@ bool gg_study_conclude(const gg_study *study, gg_folder *folder, gg_summary *sum
     return study->options.no_report || study->sink->cancelled || early || draw(study, store, error);
 }
 
-bool gg_study_publish(const gg_study *study, const gg_store *store, gg_error *error) {
+bool gg_study_publish(const gg_study *study, gg_store *store, gg_error *error) {
     g_autoptr(gg_folder) folder = gg_folder_open_for_report(study->options.folder, error);
     return folder && put_summary(study, folder, store, NULL, error) >= 0 &&
            (study->options.no_report || draw(study, store, error));
@@ -87,6 +88,7 @@ bool gg_study_report(const gg_study *study, gg_error *error) {
     g_autoptr(gg_manifest) manifest = gg_manifest_read(study->options.folder, error);
     g_autoptr(gg_folder) folder = manifest ? gg_folder_open(study->options.folder, error) : NULL;
     gg_study whole = *study;
-    whole.options = (gg_options){.folder = study->options.folder, .jobs = study->options.jobs};
+    whole.options =
+        (gg_options){.folder = study->options.folder, .jobs = study->options.jobs, .rank_by = study->options.rank_by};
     return folder && gg_study_conclude(&whole, folder, NULL, error);
 }

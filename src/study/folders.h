@@ -17,7 +17,7 @@ gg_folder *gg_study_claim_folder(const gg_study *study, const gg_manifest *manif
 bool gg_study_conclude(const gg_study *study, gg_folder *folder, gg_summary *summary, gg_error *error);
 
 /* Writes the summary.csv and the report of a store into options.folder, which is not the store's own. */
-bool gg_study_publish(const gg_study *study, const gg_store *store, gg_error *error);
+bool gg_study_publish(const gg_study *study, gg_store *store, gg_error *error);
 
 /* Tells the sink how each of the store's runs ended. */
 void gg_study_announce(const gg_study *study, const gg_store *store);

@@ -94,18 +94,22 @@ char *gg_run_describe(const gg_study *study, const gg_node *tree, const gg_bindi
     return g_string_free(description, FALSE);
 }
 
-/* Returns a file's SHA-256, which `digests` keeps under its path. A file that is new to them is added to `list`. */
-static const char *digest_of(const char *path, GHashTable *digests, json_t *list, gg_error *error) {
-    if (g_hash_table_contains(digests, path))
-        return g_hash_table_lookup(digests, path);
+static char *hash_file(const char *path, gg_error *error) {
     g_autoptr(GError) failure = NULL;
     g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, &failure);
     if (!file) {
         gg_fail(error, GG_BAD_INPUT, "%s", failure->message);
-        return "";
+        return g_strdup("");
     }
     g_autoptr(GBytes) bytes = g_mapped_file_get_bytes(file);
-    char *digest = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, bytes);
+    return g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, bytes);
+}
+
+/* Returns a file's SHA-256, which `digests` keeps under its path. A file that is new to them is added to `list`. */
+static const char *digest_of(const char *path, GHashTable *digests, json_t *list, gg_error *error) {
+    if (g_hash_table_contains(digests, path))
+        return g_hash_table_lookup(digests, path);
+    char *digest = *path == '=' ? g_strndup(path + 1, strcspn(path + 1, "/")) : hash_file(path, error);
     g_autofree char *name = g_utf8_make_valid(name_of(path), -1);
     g_hash_table_insert(digests, g_strdup(path), digest);
     json_array_append_new(list, json_pack("{ss ss}", "name", name, "sha256", digest));
@@ -123,7 +127,8 @@ bool gg_manifest_add_keys(json_t *manifest, const gg_study *study, const GPtrArr
             g_checksum_update(key, (const guchar *)lines[0], -1);
             for (char **line = lines + 1; *line; line++) {
                 g_autofree char *path = g_strcompress(*line);
-                bool is_plugin = g_ptr_array_find_with_equal_func((GPtrArray *)study->plugins, path, g_str_equal, NULL);
+                bool is_plugin = *path == '=' ||
+                                 g_ptr_array_find_with_equal_func((GPtrArray *)study->plugins, path, g_str_equal, NULL);
                 g_checksum_update(key, (const guchar *)digest_of(path, digests, is_plugin ? plugins : inputs, error),
                                   -1);
             }

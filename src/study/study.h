@@ -14,7 +14,8 @@ typedef struct gg_study {
     gg_options options;       /* its observer is not used */
     bool samples;             /* whether the sink wants the traces' rows */
     gg_sink *sink;
-    /* Returns the path of the plug-in that provides a kind of a section, or NULL for a built-in one. It may be NULL. */
+    /* Returns the path of the plug-in that provides a kind of a section, or NULL for a built-in one. Code that lies in
+     * no file of its own has "=HASH/NAME" for a path. The function may be NULL. */
     const char *(*plugin_of)(const char *section, const char *kind);
     int repeats; /* for `repeats: auto`, the number to take now; 0 is that of its first stage */
 } gg_study;

@@ -84,7 +84,7 @@ static bool take_exit(void *context, int batch, const char *failure) {
     all->batches_done++;
     if (!failure)
         return true;
-    gg_fail(&all->errors[batch], GG_FAILURE, "the set-up of a run from %d to %d crashed: %s", first_run_of(all, batch),
+    gg_fail(&all->errors[batch], GG_FAILURE, "the set-up of a run from %d to %d failed: %s", first_run_of(all, batch),
             first_run_of(all, batch + 1) - 1, failure);
     all->first_open = MIN(all->first_open, batch);
     return finish_batch(all, batch);

@@ -6,7 +6,7 @@
 /* The descriptor on which the helper finds its socket. */
 enum { GG_HELPER_SOCKET = 3 };
 
-/* Serves one request. The library exports it for its helper only. */
+/* Serves requests until the socket is closed. The library exports it for its helper only. */
 GG_API int gg_helper_main(void);
 
 #endif

@@ -11,12 +11,12 @@ Subclass `Algorithm` or `Problem` to run your own.
 """
 
 from ._calls import Interrupted, RunFailed, catalog, check, compare, example, last, merge, open, run
-from ._classes import Algorithm, Problem
+from ._classes import Algorithm, Problem, Tuned
 from ._library import BadInput, Failure, version
 from ._results import Results
 from ._sliders import sliders
 
 __version__ = version()
 
-__all__ = ["Algorithm", "BadInput", "Failure", "Interrupted", "Problem", "Results", "RunFailed", "catalog",
+__all__ = ["Algorithm", "BadInput", "Failure", "Interrupted", "Problem", "Results", "RunFailed", "Tuned", "catalog",
            "check", "compare", "example", "last", "merge", "open", "run", "sliders"]

@@ -89,6 +89,15 @@ def test_several_exchanges_cost_one_gradient():
     assert results.summary.computing_s[0] == pytest.approx(0.001) and results.summary.messages[0] == 8
 
 
+def test_a_tuned_step_beats_its_guess():
+    class Guessed(Tracking):
+        step = gg.Tuned(0.01)
+
+    results = gg.run({"topology": {"kind": "complete", "agents": 4}, "problem": {"kind": "consensus"},
+                      "sweep": {"algorithm.kind": [Guessed, Tracking]}}).summary
+    assert results.step[0] > 0.02 and results.rounds[0] < results.rounds[1] / 2
+
+
 class Centres(gg.Problem):
     spread = 1.0
 

@@ -50,6 +50,13 @@ static bool setup(gg_setup *section, void *pointer, const gg_team *team, gg_layo
     layout->steps = gg_python_class_number(base, "exchanges");
     layout->diminishing = gg_python_class_number(base, "diminishing");
     gg_inbox_setup(section, &given->inbox, team, layout->message, layout);
+    for (int k = 0; k < base->key_count; k++) {
+        const json_t *guess =
+            json_object_get(json_array_get(json_object_get(base->description, "keys"), (size_t)k), "guess");
+        if (guess && isnan(given->values[k].number))
+            given->values[k].number =
+                gg_team_tune(team, base->keys[k].name, json_number_value(guess), GG_SMALLER_IS_SAFER);
+    }
     return true;
 }
 

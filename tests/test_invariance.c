@@ -45,6 +45,11 @@ static void check_changes_nothing(const char *const *change, int count) {
     }
 }
 
+TEST(a_loss_that_drops_nothing_changes_nothing) {
+    check_changes_nothing(LIST("network.loss=1e-12"), 40);
+    check_changes_nothing(LIST("network.loss=1e-12", "schedule.timeout=worst-case"), 24);
+}
+
 TEST(a_timeout_that_never_expires_changes_nothing) {
     check_changes_nothing(LIST("schedule.timeout=1000s"), 40);
 }
@@ -57,6 +62,7 @@ TEST(a_limit_that_is_not_reached_changes_nothing) {
 
 TEST(a_default_that_is_given_by_name_changes_nothing) {
     check_changes_nothing(LIST("schedule.timeout=auto", "stop.quorum=auto"), 6);
+    check_changes_nothing(LIST("network.simgrid={network/model: CM02}"), 12);
 }
 
 /* A power of two scales every number exactly. */

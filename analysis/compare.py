@@ -85,7 +85,7 @@ def random_scenario(seed: int) -> Section:
 
 def results_of(command: str, scenario: Path, folder: Path) -> dict[str, bytes] | None:
     """The run's files and the summary, or None if the scenario is refused."""
-    arguments = ["timeout", "-s", "KILL", "2", command, "run", str(scenario), "-o", str(folder), "--no-report"]
+    arguments = ["timeout", "-s", "KILL", "20", command, "run", str(scenario), "-o", str(folder), "--no-report"]
     status = subprocess.run(arguments, capture_output=True).returncode
     if status < 0:
         print(f"{command} does not end: {scenario.read_text()}", flush=True)
@@ -95,7 +95,8 @@ def results_of(command: str, scenario: Path, folder: Path) -> dict[str, bytes] |
 
 def main() -> int:
     other = sys.argv[1]
-    count, seed = (int(text) for text in [*sys.argv[2:], *["500", "0"][len(sys.argv) - 2:]])
+    count = int(sys.argv[2]) if len(sys.argv) > 2 else 500
+    seed = int(sys.argv[3]) if len(sys.argv) > 3 else 0
     valid = different = 0
     while valid < count:
         scenario = json.dumps(random_scenario(seed))

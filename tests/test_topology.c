@@ -74,7 +74,7 @@ TEST(every_generator_is_sound_and_measured_right_at_every_size) {
     static const int sizes[] = {1, 2, 3, 4, 5, 12, 25, 140};
     for (guint k = 1; k < entries->len; k++) {
         const char *kind = g_array_index(entries, gg_entry, k).kind;
-        for (size_t s = 0; !strstr("edges file sequence", kind) && s < G_N_ELEMENTS(sizes); s++) {
+        for (size_t s = 0; !strstr("edges file sequence physical", kind) && s < G_N_ELEMENTS(sizes); s++) {
             gg_topology *topology = graph_of(TEXT("kind: %s, agents: %d", kind, sizes[s]), "auto").topology;
             CHECK(topology->graph.nodes == sizes[s]);
             check_structure(topology);

@@ -70,8 +70,7 @@ static bool build_random_peer(gg_draft *draft) {
     return true;
 }
 
-/* Phase k is the pairs from ends[k - 1] up to ends[k]. */
-static bool assemble_phases(gg_draft *draft, bool directed, const GArray *pairs, const guint *ends, int period) {
+bool gg_draft_assemble_phases(gg_draft *draft, bool directed, const GArray *pairs, const guint *ends, int period) {
     if ((double)period * draft->nodes > GG_MAX_EDGES)
         return gg_setup_reject(draft->setup, "graphs", "%d graphs of %d agents pass the limit of %d for their product",
                                period, draft->nodes, GG_MAX_EDGES);
@@ -103,7 +102,7 @@ static bool build_sequence(gg_draft *draft) {
             return false;
         ends[k] = pairs->len;
     }
-    return assemble_phases(draft, draft->settings.directed, pairs, ends, graphs->count) &&
+    return gg_draft_assemble_phases(draft, draft->settings.directed, pairs, ends, graphs->count) &&
            gg_draft_require_connected(draft, "graphs", "the graphs together must join all agents");
 }
 
@@ -117,7 +116,7 @@ static bool build_one_peer_exponential(gg_draft *draft) {
         gg_pairs_add_shift(pairs, draft->nodes, 1 << k);
         ends[k] = pairs->len;
     }
-    return assemble_phases(draft, true, pairs, ends, period);
+    return gg_draft_assemble_phases(draft, true, pairs, ends, period);
 }
 
 static const gg_key sequence_keys[] = {
@@ -134,10 +133,22 @@ static const gg_key random_peer_keys[] = {
     {0},
 };
 
+static const gg_key matcha_keys[] = {
+    {GG_KEY(gg_graph_settings, among, TEXT, NULL,
+            "The kind of graph that is split into matchings; its keys apply. Left out, it is physical on a map, and "
+            "otherwise nearest.")},
+    {GG_KEY(gg_graph_settings, budget, REAL, "0.5",
+            "The expected delay of a round's matchings, as a share of that of all."),
+     .min = 0.01, .max = 1},
+    {0},
+};
+
 const gg_graph_kind gg_changing_kinds[] = {
     {"sequence", "Changes with time: a list of graphs, one a round, over and over", sequence_keys, build_sequence},
     {"random-peer", "Changes with time: one random neighbour a round", random_peer_keys, build_random_peer, true},
     {"one-peer-exponential", "Changes with time: agent i sends to i + 1, then i + 2, then i + 4, ...", NULL,
      build_one_peer_exponential},
+    {"matcha", "Changes with time: random matchings, the most useful most often, within a budget", matcha_keys,
+     gg_draft_build_matcha, true},
     {0},
 };

@@ -10,6 +10,7 @@ typedef enum gg_exchange { GG_EXCHANGE_PUSH, GG_EXCHANGE_PAIR } gg_exchange;
 struct gg_changes {
     int period;             /* 0 for random peers */
     const gg_graph *phases; /* round k uses phases[(k - 1) % period] */
+    bool is_drawn; /* the phases stand for random rounds, so their mean matrix describes them, and not their product */
     gg_exchange exchange;
     uint64_t seed;
 };

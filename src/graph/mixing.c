@@ -7,10 +7,11 @@
 #include "base/units.h"
 #include "graph/chain.h"
 #include "graph/changes.h"
+#include "graph/fastest.h"
 
-enum { AUTO, METROPOLIS, LOCAL_DEGREE, UNIFORM, MAX_DEGREE, BEST_CONSTANT, GIVEN };
-static const char *const rule_names[] = {"auto",          "metropolis", "local-degree", "uniform", "max-degree",
-                                         "best-constant", NULL};
+enum { AUTO, METROPOLIS, LOCAL_DEGREE, UNIFORM, MAX_DEGREE, BEST_CONSTANT, FASTEST, FASTEST_NONNEGATIVE, GIVEN };
+static const char *const rule_names[] = {"auto",          "metropolis", "local-degree",        "uniform", "max-degree",
+                                         "best-constant", "fastest",    "fastest-nonnegative", NULL};
 
 /* Typed entries such as 0.3333333 are rounded: rows this near to 1 are scaled to it. */
 #define ROW_TOLERANCE 1e-6
@@ -21,7 +22,8 @@ typedef struct {
 
 const gg_key gg_mixing_keys[] = {
     {GG_KEY(mixing_settings, mixing, NODE, "auto",
-            "The mixing weights: metropolis, local-degree, uniform, max-degree, best-constant, or a row-stochastic "
+            "The mixing weights: metropolis, local-degree, uniform, max-degree, best-constant, fastest, "
+            "fastest-nonnegative, or a row-stochastic "
             "matrix or its file; auto is metropolis, or uniform on a directed graph.")},
     {0},
 };
@@ -70,6 +72,18 @@ static gg_mixing apply_rule(gg_setup *setup, const gg_graph *graph, int rule, bo
     for (int arc = 0; arc < graph->arcs; arc++)
         arcs[arc] *= 2 / (2 - spectrum.second - spectrum.smallest);
     return complete_rows(setup, graph, arcs);
+}
+
+static bool find_fastest(gg_setup *setup, gg_weights *weights) {
+    const gg_topology *topology = weights->topology;
+    double *arcs = GG_NEW(setup, double, topology->graph.arcs);
+    if (!gg_fastest_weights(topology, weights->rule == FASTEST_NONNEGATIVE, arcs))
+        return gg_setup_reject(setup, "mixing",
+                               "the fastest weights are found for up to %d agents and %d edges, and this graph has %d "
+                               "and %d; use best-constant or metropolis",
+                               GG_FASTEST_MOST_NODES, GG_FASTEST_MOST_EDGES, topology->graph.nodes, topology->edges);
+    weights->mixing = complete_rows(setup, &topology->graph, arcs);
+    return true;
 }
 
 /* The most by which an entry may have been rounded, if all are written with three to six decimals; otherwise 0. */
@@ -226,15 +240,18 @@ bool gg_weights_build(gg_setup *setup, gg_topology *topology, gg_weights *weight
     if (rule == AUTO)
         rule = graph->directed || (changes && !changes->period) ? UNIFORM : METROPOLIS;
     *weights = (gg_weights){.topology = topology, .rule = rule};
-    if (graph->directed && (rule == METROPOLIS || rule == LOCAL_DEGREE || rule == BEST_CONSTANT))
+    const bool is_optimised = rule == BEST_CONSTANT || rule == FASTEST || rule == FASTEST_NONNEGATIVE;
+    if (graph->directed && (rule == METROPOLIS || rule == LOCAL_DEGREE || is_optimised))
         return gg_setup_reject(setup, "mixing",
                                "mixing: %s needs an undirected graph; use uniform, max-degree or a matrix",
                                rule_names[rule]);
-    if (changes && (rule == GIVEN || rule == BEST_CONSTANT))
-        return gg_setup_reject(setup, "mixing", "%s needs a fixed graph, but this one changes; use mixing: auto",
-                               rule == GIVEN ? "a mixing matrix" : "mixing: best-constant");
+    if (changes && (rule == GIVEN || is_optimised))
+        return gg_setup_reject(setup, "mixing", "%s%s needs a fixed graph, but this one changes; use mixing: auto",
+                               rule == GIVEN ? "a mixing matrix" : "mixing: ", rule == GIVEN ? "" : rule_names[rule]);
     if (changes && !changes->period)
         return build_random_peers(setup, weights);
+    if (rule == FASTEST || rule == FASTEST_NONNEGATIVE)
+        return find_fastest(setup, weights);
     if (changes)
         build_periodic(setup, weights);
     else if (rule != GIVEN)
@@ -251,8 +268,9 @@ static gg_chain mean_chain(const gg_weights *weights) {
 
 static gg_chain whole_chain(const gg_weights *weights) {
     const gg_changes *changes = weights->topology->changes;
-    return changes && changes->period ? (gg_chain){changes->period, changes->phases, weights->phases}
-                                      : mean_chain(weights);
+    return changes && changes->period && !changes->is_drawn
+               ? (gg_chain){changes->period, changes->phases, weights->phases}
+               : mean_chain(weights);
 }
 
 gg_spectrum gg_weights_spectrum(gg_weights *weights) {

@@ -12,16 +12,18 @@
 
 static const gg_key shared_keys[] = {
     {GG_KEY(gg_graph_settings, kind, TEXT, "ring", "The shape of the graph; edges or path implies its own.")},
-    {GG_KEY(gg_graph_settings, agents, INT, NULL,
-            "The number of agents, numbered from 0. Left out, it comes from the edges, the file or the problem, or "
-            "else is 25."),
+    {GG_KEY(
+         gg_graph_settings, agents, INT, NULL,
+         "The number of agents, numbered from 0. Left out, it comes from the edges, the file, the problem or a map, or "
+         "else is 25."),
      .min = 1, .max = GG_MAX_AGENTS},
     {GG_KEY(gg_graph_settings, seed, INT, NULL, "Pins a random graph, so that every repeat has the same one."),
      .max = 0x1p53},
     {0},
 };
 
-static const gg_graph_kind *const groups[] = {gg_fixed_kinds, gg_random_kinds, gg_listed_kinds, gg_changing_kinds};
+static const gg_graph_kind *const groups[] = {gg_fixed_kinds, gg_random_kinds, gg_listed_kinds, gg_overlay_kinds,
+                                              gg_changing_kinds};
 enum { MOST_KINDS = 32 };
 
 void gg_topology_catalog(GArray *entries) {
@@ -29,6 +31,15 @@ void gg_topology_catalog(GArray *entries) {
     for (size_t g = 0; g < G_N_ELEMENTS(groups); g++)
         for (const gg_graph_kind *kind = groups[g]; kind->name; kind++)
             gg_catalog_add(entries, "topology", kind->name, kind->summary, kind->keys);
+}
+
+bool gg_topology_refuse_unknown(gg_setup *setup) {
+    const gg_key *tables[MOST_KINDS + 2] = {shared_keys}, **next = tables + 1;
+    for (size_t g = 0; g < G_N_ELEMENTS(groups); g++)
+        for (const gg_graph_kind *kind = groups[g]; kind->name; kind++)
+            if (kind->keys)
+                *next++ = kind->keys;
+    return gg_setup_refuse_unknown(setup, tables, tables);
 }
 
 bool gg_draft_build(gg_draft *draft, const char *key, const char *fallback, bool fixed_only) {
@@ -53,9 +64,9 @@ const char *gg_topology_implied_kind(const gg_node *section) {
     return gg_node_get(section, "edges") ? "edges" : gg_node_get(section, "path") ? "file" : "ring";
 }
 
-bool gg_topology_build(gg_setup *setup, int default_agents, gg_topology *topology) {
+bool gg_topology_build(gg_setup *setup, int default_agents, const gg_underlay *underlay, gg_topology *topology) {
     *topology = (gg_topology){.longest_gap = 1};
-    gg_draft draft = {.setup = setup, .topology = topology};
+    gg_draft draft = {.setup = setup, .topology = topology, .underlay = underlay};
     if (!gg_setup_bind(setup, shared_keys, &draft.settings))
         return false;
     if (gg_setup_given(setup, "seed"))

@@ -8,6 +8,19 @@
 
 typedef struct gg_changes gg_changes;
 
+enum { GG_DEFAULT_AGENTS = 25 };
+
+/* The network under an overlay. It can be asked only once the agents are counted and placed, and their messages sized.
+ * So a topology is first built without asking, and built again if it turns out to await the underlay. */
+typedef struct gg_underlay {
+    bool is_ready;
+    void *context;
+    /* Row i, column j: the time that one vector takes from agent i to agent j on an idle network. NULL on bad input. */
+    const double *(*delays_s)(void *context);
+    /* Appends the gg_pair of agents that are neighbours on a map. It is NULL on other networks. */
+    void (*add_neighbours)(void *context, GArray *pairs);
+} gg_underlay;
+
 /* For each quantity that a file has but that cannot be used, such as a bandwidth without a unit: the message that says
  * why. Its values are then NULL. Whoever would take them from the file must refuse the run with this message. */
 typedef struct gg_file_faults {
@@ -34,6 +47,8 @@ typedef struct gg_topology {
     const gg_changes *changes; /* NULL for a fixed graph */
     int longest_gap;           /* rounds within which every arc is all but sure to be used; 1 for a fixed graph */
 
+    bool awaits_underlay; /* only the number of nodes is final: see gg_underlay */
+
     double connectivity; /* 0 until gg_topology_connectivity has found it */
     bool estimated;      /* the connectivity is not exact */
 } gg_topology;
@@ -44,8 +59,12 @@ void gg_topology_catalog(GArray *entries);
 /* The kind of a section, which may be NULL, that names none. Edges or a file mean that graph, and never a ring. */
 const char *gg_topology_implied_kind(const gg_node *section);
 
-/* Binds the section and builds the graph. `default_agents` applies where neither key nor file gives the number. */
-bool gg_topology_build(gg_setup *setup, int default_agents, gg_topology *topology);
+/* Binds the section and builds the graph. `default_agents` applies where neither key nor file gives the number.
+ * `underlay` may be NULL. */
+bool gg_topology_build(gg_setup *setup, int default_agents, const gg_underlay *underlay, gg_topology *topology);
+
+/* Refuses a key that no kind of topology has. */
+bool gg_topology_refuse_unknown(gg_setup *setup);
 
 /* Agents 0, ..., agents - 1, each joined to a server, which is node `agents`. Edge i is agent i's. It replaces the
  * agents' `topology`, of which only their access links remain. */

@@ -22,6 +22,21 @@ bool gg_dense_solve(int n, int columns, const double *a, double *b) {
     return LAPACKE_dgesv(LAPACK_ROW_MAJOR, n, columns, factors, n, pivots, b, columns) == 0;
 }
 
+double gg_dense_invert_positive(int n, double *a) {
+    const size_t size = (size_t)n;
+    if (LAPACKE_dpotrf(LAPACK_COL_MAJOR, 'L', n, a, n) != 0)
+        return -INFINITY;
+    double log_determinant = 0;
+    for (size_t i = 0; i < size; i++)
+        log_determinant += 2 * log(a[i * size + i]);
+    if (LAPACKE_dpotri(LAPACK_COL_MAJOR, 'L', n, a, n) != 0)
+        return -INFINITY;
+    for (size_t i = 0; i < size; i++)
+        for (size_t j = 0; j < i; j++)
+            a[i * size + j] = a[j * size + i];
+    return log_determinant;
+}
+
 /* Read by columns, a symmetric matrix is itself, and the eigenvectors come back as our rows. */
 bool gg_dense_eigen_symmetric(int n, const double *a, double *values, double *vectors) {
     g_autofree double *work = square_copy(n, a);

@@ -13,6 +13,10 @@ void gg_dense_product(gg_transposed form, int rows, int inner, int columns, doub
 /* Overwrites b (n x columns) with the solution of a x = b. False when a is singular. */
 bool gg_dense_solve(int n, int columns, const double *a, double *b);
 
+/* Inverts a symmetric matrix in place, and returns the logarithm of its determinant. If it is not positive definite,
+ * that is minus infinity and the matrix is spoilt. */
+double gg_dense_invert_positive(int n, double *a);
+
 /* Eigenvalues of a symmetric matrix in ascending order and, unless `vectors` is NULL, eigenvectors as its rows. */
 bool gg_dense_eigen_symmetric(int n, const double *a, double *values, double *vectors);
 

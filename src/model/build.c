@@ -6,9 +6,8 @@
 #include "base/roster.h"
 #include "model/measures.h"
 #include "model/stages.h"
+#include "network/map.h"
 #include "problems/registry.h"
-
-enum { DEFAULT_AGENTS = 25 };
 
 typedef struct {
     gg_setup top, topology, problem, algorithm, network, compute, schedule, stop, record;
@@ -50,21 +49,36 @@ static void *choose_problem(gg_model *model, gg_setup *setup) {
     return NULL;
 }
 
-static bool build_topology(gg_model *model, gg_setup *setup, const void *problem_settings) {
+static bool count_and_place_agents(gg_model *model, sections *in, const void *problem_settings) {
     const gg_problem_kind *kind = model->problem.kind;
+    if (!gg_network_begin(&in->network, model->options.engine.use == GG_ENGINE_CALLERS, &model->map))
+        return false;
+    const gg_map *map = model->map;
     const int implied = kind->implied_agents ? kind->implied_agents(problem_settings) : 0;
-    if (!gg_topology_build(setup, implied ? implied : DEFAULT_AGENTS, &model->topology))
+    const int usual = map ? map->agents ?: implied ?: map->topology.graph.nodes : implied ?: GG_DEFAULT_AGENTS;
+    const gg_underlay underlay = gg_model_underlay(model, &in->network, &in->algorithm);
+    if (!gg_topology_build(&in->topology, usual, &underlay, &model->topology))
         return false;
     model->agents = model->topology.graph.nodes;
-    model->agents_topology = model->topology;
-    if (!gg_setup_affords(setup, GG_BYTES_PER_AGENT * model->agents + GG_BYTES_PER_EDGE * model->topology.edges))
+    return gg_setup_affords(&in->topology, GG_BYTES_PER_AGENT * model->agents) &&
+           (!map || gg_map_place_agents(&in->network, model->map, &model->topology));
+}
+
+/* An overlay's edges follow from the network's delays, and those from the size of the problem. */
+static bool join_agents(gg_model *model, sections *in) {
+    const bool has_server = model->algorithm->traits & GG_SERVER;
+    gg_underlay underlay = gg_model_underlay(model, &in->network, &in->algorithm);
+    underlay.is_ready = true;
+    if (model->topology.awaits_underlay && !has_server &&
+        !gg_topology_build(&in->topology, model->agents, &underlay, &model->topology))
         return false;
-    if (model->algorithm->traits & GG_SERVER) {
+    model->agents_topology = model->topology;
+    if (has_server) {
         gg_topology_star(model->arena, model->agents, &model->topology);
-        gg_setup_note(setup, "%s joins every agent to a server, in place of the topology's edges",
+        gg_setup_note(&in->topology, "%s joins every agent to a server, in place of the topology's edges",
                       model->algorithm->name);
     }
-    return true;
+    return gg_setup_affords(&in->topology, GG_BYTES_PER_EDGE * model->agents_topology.edges);
 }
 
 static bool build_problem(gg_model *model, gg_setup *setup, void *settings) {
@@ -87,26 +101,30 @@ static bool build_problem(gg_model *model, gg_setup *setup, void *settings) {
     return gg_measures_check(problem, setup);
 }
 
-/* Reads the sections that do not depend on the network. */
+/* Reads who learns what, and who talks to whom. */
 static bool read_task(gg_model *model, sections *in) {
     void *problem_settings = choose_problem(model, &in->problem);
     return problem_settings && gg_team_choose_algorithm(model, &in->algorithm) &&
            gg_setup_bind(&in->record, gg_record_keys, &model->record) &&
-           build_topology(model, &in->topology, problem_settings) &&
+           count_and_place_agents(model, in, problem_settings) &&
            build_problem(model, &in->problem, problem_settings) && gg_stop_read(model, &in->stop) &&
-           gg_team_check_needs(model, &in->algorithm);
+           join_agents(model, in) && gg_team_check_needs(model, &in->algorithm);
 }
 
 static bool place_and_route(gg_model *model, gg_setup *setup) {
     gg_network *network = &model->network;
     const gg_network_request request = {.topology = &model->topology,
                                         .agents_topology = &model->agents_topology,
+                                        .map = model->map,
                                         .has_server = model->topology.graph.nodes > model->agents,
                                         .is_attached = model->options.engine.use == GG_ENGINE_CALLERS,
                                         .parameters = model->problem.size};
-    return gg_network_read(setup, request, network) &&
-           (!gg_network_needs_simgrid(network) ||
-            gg_simgrid_survey(network, model->options.engine, model->arena, &model->error));
+    if (!gg_network_read(setup, request, network))
+        return false;
+    if (model->map)
+        gg_map_label_nodes(model->arena, model->map, &model->topology);
+    return !gg_network_needs_simgrid(network) ||
+           gg_simgrid_survey(network, model->options.engine, model->arena, &model->error);
 }
 
 static bool build(gg_model *model, const gg_node *root) {

@@ -105,8 +105,8 @@ static const char *chosen_kind(const gg_node *section, const GArray *entries, co
         return kind->text;
     if (strcmp(name, "topology") == 0)
         return gg_topology_implied_kind(section);
-    if (strcmp(name, "network") == 0 && gg_node_get(section, "platform"))
-        return "platform";
+    if (strcmp(name, "network") == 0)
+        return gg_network_implied_kind(section);
     for (guint i = 0; i < entries->len; i++) {
         const gg_entry *entry = &g_array_index(entries, gg_entry, i);
         for (const gg_key *key = entry->keys; key && key->name && strcmp(entry->section, name) == 0; key++)

@@ -5,7 +5,7 @@
 #include "model/stages.h"
 
 typedef struct {
-    const gg_node *agent, *edge, *partition;
+    const gg_node *agent, *edge, *link, *partition;
     const char *host;
     double from, until, mttf, mttr;
     int restart;
@@ -15,6 +15,8 @@ const gg_key gg_fault_keys[] = {
     {GG_KEY(settings, agent, NODE, NULL, "The agent that crashes: a number, a list, server, or all.")},
     {GG_KEY(settings, host, TEXT, NULL, "A SimGrid host, whose agents all crash together.")},
     {GG_KEY(settings, edge, NODE, NULL, "The edge that goes down, both ways if it is undirected: [0, 1], or all.")},
+    {GG_KEY(settings, link, NODE, NULL,
+            "The link of a map that goes down, with every route over it: [Paris, Rome], or all.")},
     {GG_KEY(settings, partition, NODE, NULL, "A list of agents that are cut off from the rest.")},
     {GG_KEY(settings, from, TIME, "0", "When the outage begins, or when random ones may begin.")},
     {GG_KEY(settings, until, TIME, "none", "When it ends; none means for good."), .flags = GG_OR_NONE},
@@ -127,17 +129,50 @@ static void add(gg_fault_plan *plan, gg_fault fault, bool together) {
         plan->open_ended = true;
 }
 
+/* A link that no route uses takes nothing down, but its times still count, as they do for the other cells of a study.
+ */
+static bool add_link(gg_model *model, gg_setup *setup, int map_edge, gg_fault fault) {
+    g_autofree int *edges = g_new(int, (size_t)model->topology.edges + 1);
+    fault.edge_count = gg_network_edges_over(&model->network, map_edge, edges);
+    fault.edges = memcpy(GG_NEW(setup, int, fault.edge_count), edges, sizeof(int) * (size_t)fault.edge_count);
+    add(&model->fault_plan, fault, true);
+    return gg_setup_affords(setup, 256 + 4.0 * fault.edge_count);
+}
+
+static bool add_links(gg_model *model, gg_setup *setup, const gg_node *node, gg_fault fault) {
+    const gg_map *map = model->map;
+    if (!map)
+        return gg_setup_reject_at(
+            setup, node, "link names a physical link, so it needs network.kind: map; between two agents, use edge");
+    if (gg_node_is(node, "all")) {
+        for (int edge = 0; edge < map->topology.edges; edge++)
+            if (!add_link(model, setup, edge, fault))
+                return false;
+        return true;
+    }
+    if (node->kind != GG_NODE_LIST || node->count != 2)
+        return gg_setup_reject_at(setup, node, "link must be a pair of sites such as [Paris, Rome], or all");
+    const int from = gg_map_find_site(setup, map, node->items[0]);
+    const int to = from < 0 ? -1 : gg_map_find_site(setup, map, node->items[1]);
+    if (to < 0)
+        return false;
+    const int arc = gg_graph_arc(&map->topology.graph, from, to);
+    return arc >= 0 ? add_link(model, setup, map->topology.arc_edge[arc], fault)
+                    : gg_setup_reject_at(setup, node, "the map has no link from \"%.80s\" to \"%.80s\"",
+                                         map->names[from], map->names[to]);
+}
+
 static bool read_fault(gg_model *model, gg_setup *setup, const gg_node *node) {
     settings given = {0};
     if (!gg_setup_read_map(setup, node, "a fault", gg_fault_keys, &given))
         return false;
-    if (!!given.agent + !!given.host + !!given.edge + !!given.partition != 1)
-        return gg_setup_reject_at(setup, node, "a fault names exactly one of agent, host, edge and partition");
+    if (!!given.agent + !!given.host + !!given.edge + !!given.link + !!given.partition != 1)
+        return gg_setup_reject_at(setup, node, "a fault names exactly one of agent, host, edge, link and partition");
     if (given.until <= given.from)
         return gg_setup_reject_at(setup, gg_node_get(node, "until"), "until must be later than from");
     if (isinf(given.mttf) && isfinite(given.mttr))
         return gg_setup_reject_at(setup, gg_node_get(node, "mttr"), "mttr needs mttf, the mean time to failure");
-    if (gg_node_get(node, "restart") && (given.edge || given.partition))
+    if (gg_node_get(node, "restart") && (given.edge || given.link || given.partition))
         return gg_setup_reject_at(setup, gg_node_get(node, "restart"),
                                   "restart applies to agents and hosts, not to edges");
     gg_fault fault = {.from_s = given.from,
@@ -145,6 +180,8 @@ static bool read_fault(gg_model *model, gg_setup *setup, const gg_node *node) {
                       .mttf_s = given.mttf,
                       .mttr_s = given.mttr,
                       .blank = given.restart == 1};
+    if (given.link)
+        return add_links(model, setup, given.link, fault);
     if ((given.agent && !read_nodes(model, setup, given.agent, &fault)) ||
         (given.host && !read_host(model, setup, gg_node_get(node, "host"), &fault)) ||
         (given.edge && !read_edge(model, setup, given.edge, &fault)) ||

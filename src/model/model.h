@@ -127,6 +127,7 @@ typedef struct gg_model {
     gg_weights weights;
     gg_compression compression;
 
+    gg_map *map; /* NULL on other networks */
     gg_network network;
     gg_timing timing;
     gg_fault_plan fault_plan;

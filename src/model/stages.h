@@ -15,6 +15,9 @@ typedef struct gg_top {
 /* Refuses any section, or key of a section, that the catalog lacks. */
 bool gg_catalog_check(gg_binding *binding, const gg_node *root);
 
+/* The network as an overlay sees it. Set `is_ready` once the agents are placed and the problem stands. */
+gg_underlay gg_model_underlay(gg_model *model, const gg_setup *network, const gg_setup *algorithm);
+
 /* Reads the algorithm's kind and keys. */
 bool gg_team_choose_algorithm(gg_model *model, gg_setup *setup);
 /* Refuses a graph or a problem on which the algorithm is undefined, and builds its mixing matrix and compression. */

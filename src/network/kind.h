@@ -19,7 +19,7 @@ struct gg_network_kind {
     bool (*export_platform)(const gg_network *network, GString *text, gg_output *output, gg_error *error);
 };
 
-extern const gg_network_kind gg_network_links, gg_network_access, gg_network_platform;
+extern const gg_network_kind gg_network_links, gg_network_access, gg_network_platform, gg_network_map;
 
 /* The keys of `links` and `access`. They share the struct since links around a server are built as access. */
 typedef struct gg_link_settings {

@@ -3,21 +3,25 @@
 
 #include <math.h>
 
+#include "base/node.h"
 #include "network/kind.h"
+#include "network/map.h"
 #include "network/simgrid_options.h"
 
-static const gg_network_kind *const kinds[] = {&gg_network_links, &gg_network_access, &gg_network_platform};
+static const gg_network_kind *const kinds[] = {&gg_network_links, &gg_network_access, &gg_network_platform,
+                                               &gg_network_map};
 
 enum { AUTOMATIC, SHORTCUT, FLOWS };
 
 typedef struct {
     int kind, transport;
+    int64_t seed;
     double message_size, model_size;
     const gg_node *simgrid;
 } settings;
 
 static const gg_key shared_keys[] = {
-    {GG_KEY(settings, kind, CHOICE, "links", "What carries the messages."), .choices = "links|access|platform"},
+    {GG_KEY(settings, kind, CHOICE, "links", "What carries the messages."), .choices = "links|access|platform|map"},
     {GG_KEY(settings, message_size, SIZE, "auto",
             "Of every message on the wire, whatever it holds; auto follows model_size."),
      .max = 1e15, .flags = GG_ABOVE_MIN | GG_OR_AUTO},
@@ -29,6 +33,9 @@ static const gg_key shared_keys[] = {
             "flows asks SimGrid for every time; auto works the same times out itself, which shortcut demands of "
             "dedicated links."),
      .choices = "auto|shortcut|flows"},
+    {GG_KEY(settings, seed, INT, NULL,
+            "Pins drawn latencies, bandwidths, maps and placements, so that every repeat has the same network."),
+     .max = 1e15},
     {GG_KEY(settings, simgrid, NODE, NULL, "SimGrid's options that change times, such as {network/model: LV08}.")},
     {0}};
 
@@ -115,25 +122,50 @@ void gg_network_note_unused_file(gg_setup *setup, const gg_network *network) {
                       network->kind->name);
 }
 
+const char *gg_network_implied_kind(const gg_node *section) {
+    return gg_node_get(section, "platform")                                ? "platform"
+           : gg_node_get(section, "path") || gg_node_get(section, "graph") ? "map"
+                                                                           : "links";
+}
+
+/* Returns the kind that the section names or implies, or NULL on bad input. */
+static const gg_network_kind *bind_shared(gg_setup *setup, bool is_attached, settings *given) {
+    if (!gg_setup_bind(setup, shared_keys, given))
+        return NULL;
+    const char *name = is_attached                     ? "platform"
+                       : gg_setup_given(setup, "kind") ? kinds[given->kind]->name
+                                                       : gg_network_implied_kind(setup->node);
+    gg_setup_resolve(setup, "kind", "%s", name);
+    const gg_network_kind *const *kind = kinds;
+    while (strcmp((*kind)->name, name) != 0)
+        kind++;
+    return *kind;
+}
+
+bool gg_network_begin(gg_setup *setup, bool is_attached, gg_map **map) {
+    settings given = {.seed = (int64_t)setup->seed};
+    const gg_network_kind *kind = bind_shared(setup, is_attached, &given);
+    setup->seed = (uint64_t)given.seed;
+    *map = kind == &gg_network_map ? gg_map_read(setup) : NULL;
+    return kind && (kind != &gg_network_map || *map);
+}
+
 bool gg_network_read(gg_setup *setup, gg_network_request request, gg_network *network) {
     const gg_graph *graph = &request.topology->graph;
     settings given = {0};
-    if (!gg_setup_bind(setup, shared_keys, &given))
+    const gg_network_kind *named = bind_shared(setup, request.is_attached, &given);
+    if (!named)
         return false;
     if (!isnan(given.message_size) && !isnan(given.model_size))
         return gg_setup_reject(setup, "message_size",
                                "message_size and model_size both set the size of a message; remove message_size, which "
                                "ignores what a message holds");
-    const gg_network_kind *named = kinds[given.kind];
-    if (request.is_attached || (!gg_setup_given(setup, "kind") && gg_setup_given(setup, "platform"))) {
-        named = &gg_network_platform;
-        gg_setup_resolve(setup, "kind", "platform");
-    }
     /* A server's messages share its uplink and downlink, so links around it are built as access. */
     *network = (gg_network){.kind = named == &gg_network_links && request.has_server ? &gg_network_access : named,
                             .topology = request.topology,
                             .agents_topology = request.agents_topology,
                             .receiver = list_receivers(setup, graph),
+                            .map = request.map,
                             .has_server = request.has_server,
                             .is_attached = request.is_attached,
                             .simgrid_options = given.simgrid && given.simgrid->count ? given.simgrid : NULL,
@@ -142,7 +174,7 @@ bool gg_network_read(gg_setup *setup, gg_network_request request, gg_network *ne
                             .vector_bytes = isnan(given.model_size) ? 8.0 * request.parameters : given.model_size,
                             .transmit_s = GG_NEW(setup, double, graph->arcs)};
     if (!gg_simgrid_options_check(setup, given.simgrid) || !network->kind->read(setup, named->keys, network) ||
-        !gg_channel_read(setup, request.topology, network->route_loss, &network->channel))
+        (!request.is_for_delays && !gg_channel_read(setup, request.topology, network->route_loss, &network->channel)))
         return false;
     if (!network->platform && gg_simgrid_options_are_defaults(given.simgrid))
         network->simgrid_options = NULL;

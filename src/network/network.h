@@ -81,6 +81,7 @@ typedef struct gg_network {
     bool uses_flows;   /* SimGrid's flows and executions time the run; final only after the survey */
     gg_channel channel;
     const gg_node *simgrid_options; /* NULL without any */
+    gg_map *map;                    /* NULL for the other kinds */
     gg_platform *platform;          /* NULL where we generate the hosts and links */
 
     /* Set by placing and routing. */
@@ -104,10 +105,18 @@ typedef struct gg_network {
 
 void gg_network_catalog(GArray *entries);
 
+/* The kind of a section, which may be NULL, that names none. */
+const char *gg_network_implied_kind(const gg_node *section);
+
+/* Reads what must be known before the topology: the section's seed, and its map, which stays NULL for other kinds. */
+bool gg_network_begin(gg_setup *setup, bool is_attached, gg_map **map);
+
 typedef struct gg_network_request {
     const gg_topology *topology, *agents_topology;
+    gg_map *map; /* from gg_network_begin, with its agents placed */
     bool has_server, is_attached;
-    int parameters; /* the numbers in one vector */
+    bool is_for_delays; /* only the routes are wanted, so the channel is not read */
+    int parameters;     /* the numbers in one vector */
 } gg_network_request;
 
 /* Reads the section. A network that we generate is then placed and routed too. */
@@ -137,6 +146,12 @@ int gg_network_route(const gg_network *network, int from, int to, int *links);
 
 /* Free it with g_free. */
 char *gg_network_link_name(const gg_network *network, int link);
+
+/* Of a map: writes the topology's edges that have a route over the map's edge, and returns their number. */
+int gg_network_edges_over(const gg_network *network, int map_edge, int *edges);
+
+/* Of a map: adds map_sites.csv, map_placement.csv and map_links.csv. */
+void gg_network_write_map(const gg_network *network, gg_output *output);
 
 /* Adds platform.xml, deployment.xml, topology.graphml and the platform's profiles. */
 bool gg_network_export(const gg_network *network, gg_output *output, gg_error *error);

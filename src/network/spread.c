@@ -106,6 +106,26 @@ static bool fill_from_list(const spread *to, const gg_node *list) {
     return true;
 }
 
+/* An agent by its name in a file, or an edge by those of its ends. */
+static int item_labelled(const spread *to, const gg_node *name) {
+    const gg_binding *binding = to->setup->binding;
+    const char *const *labels = to->topology                         ? to->topology->labels
+                                : binding->named_agents == to->count ? binding->agent_names
+                                                                     : NULL;
+    for (int i = 0; labels && i < to->count; i++) {
+        if (!to->topology) {
+            if (strcmp(name->text, labels[i]) == 0)
+                return i;
+            continue;
+        }
+        const char *from = labels[to->topology->from[i]], *end = labels[to->topology->to[i]];
+        g_autofree char *there = g_strconcat(from, "-", end, NULL), *back = g_strconcat(end, "-", from, NULL);
+        if (strcmp(name->text, there) == 0 || (!to->topology->graph.directed && strcmp(name->text, back) == 0))
+            return i;
+    }
+    return -1;
+}
+
 static int item_named(const spread *to, const gg_node *name) {
     g_auto(GStrv) parts = g_strsplit(name->text, "-", 3);
     const guint64 last = (guint64)(to->topology ? to->topology->graph.nodes : to->count) - 1;
@@ -114,7 +134,7 @@ static int item_named(const spread *to, const gg_node *name) {
     for (int i = 0; valid && parts[i]; i++)
         valid = g_ascii_string_to_unsigned(g_strstrip(parts[i]), 10, 0, last, &ends[i], NULL);
     if (!valid || !to->topology)
-        return valid ? (int)ends[0] : -1;
+        return valid ? (int)ends[0] : item_labelled(to, name);
     int arc = gg_graph_arc(&to->topology->graph, (int)ends[0], (int)ends[1]);
     return arc < 0 ? -1 : to->topology->arc_edge[arc];
 }
@@ -144,7 +164,8 @@ static bool fill(const spread *to, const gg_node *node) {
     if (node && node->kind == GG_NODE_LIST)
         return fill_from_list(to, node);
     bool named_items = node && node->kind == GG_NODE_MAP &&
-                       (node->count != 1 || !g_ascii_isalpha(node->keys[0]->text[0]) || gg_node_get(node, "default"));
+                       (node->count != 1 || !g_ascii_isalpha(node->keys[0]->text[0]) || gg_node_get(node, "default") ||
+                        item_labelled(to, node->keys[0]) >= 0);
     return named_items ? fill_from_map(to, node) : fill_from_distribution(to, node);
 }
 

@@ -79,6 +79,8 @@ void gg_recorder_report(const gg_recorder *recorder, gg_output *output) {
         write_policies(context, gg_output_open(output, "policies.csv"));
     write_edges(&model->topology, gg_output_open(output, "edges.csv"));
     gg_tuned_describe(&model->tuned, output);
+    if (model->map)
+        gg_network_write_map(&model->network, output);
     if (model->algorithm->describe)
         model->algorithm->describe(model->algorithm_settings, &model->team, output);
     if (model->problem.kind->report)

@@ -11,7 +11,7 @@ test_graph try_graph(const char *keys, const char *mixing, uint64_t seed) {
     test_graph graph = {NEW(gg_topology, 1), NEW(gg_weights, 1)};
     gg_setup setup;
     bool built = root && gg_setup_open(&setup, binding, root, "topology", seed) &&
-                 gg_topology_build(&setup, 25, graph.topology) &&
+                 gg_topology_build(&setup, 25, NULL, graph.topology) &&
                  (!mixing || (gg_setup_open(&setup, binding, root, "algorithm", seed) &&
                               gg_weights_build(&setup, graph.topology, graph.weights)));
     CHECK_THAT(error->code == (built ? GG_OK : GG_BAD_INPUT), "%s: %s", keys, error->message);

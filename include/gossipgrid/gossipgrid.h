@@ -107,6 +107,17 @@ GG_API gg_results *gg_run(const gg_scenario *scenario, const gg_options *options
  * Different files of these names are replaced only with `replace`, and those of the user's then move to previous/. */
 GG_API bool gg_export(const gg_scenario *scenario, const gg_options *options, gg_error *error);
 
+/* Zero is the default of each field, and NULL may stand for the whole. */
+typedef struct gg_design_options {
+    int budget;     /* runs for the search, besides those of the families and of the confirmation */
+    int max_degree; /* the most neighbours that an agent may have */
+} gg_design_options;
+
+/* Searches for the overlay on which the scenario reaches its target soonest, and writes best.yaml, overlay.graphml and
+ * design.json into options->folder. The facts are those of design.json. */
+GG_API gg_facts *gg_design(const gg_scenario *scenario, const gg_options *options, const gg_design_options *design,
+                           gg_error *error);
+
 /* Draws figures/ and report.html from the results in options->folder. */
 GG_API bool gg_report(const gg_options *options, gg_error *error);
 

@@ -62,7 +62,8 @@ static bool ask(gg_request request, const gg_options *options, gg_store **store,
     if (options)
         request.options = *options;
     request.samples = request.options.observer.on_sample != NULL;
-    bool needs_folder = request.verb == GG_EXPORT || request.verb == GG_REPORT || request.verb == GG_MERGE;
+    bool needs_folder =
+        request.verb == GG_EXPORT || request.verb == GG_REPORT || request.verb == GG_MERGE || request.verb == GG_DESIGN;
     bool needs_scenario = request.verb != GG_REPORT && request.verb != GG_COMPARE;
     if ((needs_scenario && !gg_given(request.scenario, "the scenario", error)) ||
         (needs_folder && !gg_given(request.options.folder, "the folder", error)))
@@ -109,6 +110,15 @@ gg_results *gg_run(const gg_scenario *scenario, const gg_options *options, gg_er
 bool gg_export(const gg_scenario *scenario, const gg_options *options, gg_error *error) {
     GG_FRESH(error);
     return ask((gg_request){GG_EXPORT, .scenario = scenario}, options, NULL, NULL, error);
+}
+
+gg_facts *gg_design(const gg_scenario *scenario, const gg_options *options, const gg_design_options *design,
+                    gg_error *error) {
+    GG_FRESH(error);
+    json_t *facts = NULL;
+    ask((gg_request){GG_DESIGN, .design = design ? *design : (gg_design_options){0}, .scenario = scenario}, options,
+        NULL, &facts, error);
+    return (gg_facts *)facts;
 }
 
 bool gg_report(const gg_options *options, gg_error *error) {

@@ -4,12 +4,13 @@
 
 #include "api/scenario.h"
 
-typedef enum gg_verb { GG_CHECK, GG_RUN, GG_EXPORT, GG_REPORT, GG_MERGE, GG_COMPARE, GG_CATALOG } gg_verb;
+typedef enum gg_verb { GG_CHECK, GG_RUN, GG_EXPORT, GG_REPORT, GG_MERGE, GG_COMPARE, GG_DESIGN, GG_CATALOG } gg_verb;
 
 /* It travels as its bytes; the helper sets the pointers anew. */
 typedef struct gg_request {
     gg_verb verb;
     gg_options options;
+    gg_design_options design;
     bool samples;
     const gg_scenario *scenario; /* may be NULL where the verb needs none */
     const GPtrArray *sources;    /* the folders to merge or to compare */

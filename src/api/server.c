@@ -11,6 +11,7 @@
 #include "api/plugins.h"
 #include "api/request.h"
 #include "base/error.h"
+#include "design/design.h"
 #include "process/pool.h"
 #include "study/study.h"
 
@@ -40,6 +41,8 @@ bool gg_request_serve(const gg_request *request, gg_sink *sink, gg_error *error)
         return answer(gg_study_check(&study, error), sink);
     case GG_RUN:
         return gg_study_run(&study, error);
+    case GG_DESIGN:
+        return answer(gg_study_design(&study, request->design, error), sink);
     case GG_MERGE:
         return gg_study_merge(&study, request->sources, error);
     case GG_EXPORT:

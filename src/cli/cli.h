@@ -16,6 +16,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 typedef struct arguments {
     char **operands; /* NULL-terminated */
     gg_options options;
+    gg_design_options design;
     bool json, markdown;
     gg_scenario *scenario; /* with --set, --plugin and SimGrid's options applied */
 } arguments;
@@ -23,6 +24,7 @@ typedef struct arguments {
 /* Each returns the exit status. */
 int command_run(const arguments *given);
 int command_report(const arguments *given);
+int command_design(const arguments *given);
 int command_merge(const arguments *given);
 int command_export(const arguments *given);
 int command_crossover(const arguments *given);

@@ -25,6 +25,8 @@ static const option_entry option_table[] = {
     {"pack", 'P', false, NULL, "keep the runs in one small file, most of them with a thinned trace only"},
     {"by", 'b', false, "FIELD", "rank by this column of summary.csv, such as test_loss"},
     {"plugin", 'p', false, "FILE", "load algorithms or problems from a .so or a .py; may be repeated"},
+    {"budget", 'B', false, "RUNS", "runs for the search, besides the families and the confirmation (default: 240)"},
+    {"max-degree", 'd', false, "N", "the most neighbours that an agent may have"},
     {"cfg", 'c', false, "NAME:VALUE", "a setting of SimGrid, as in --cfg=tracing:yes"},
     {"log", 'l', false, "SETTING", "SimGrid's logging, as in --log=root.thresh:debug"},
     {"json", 'J', false, NULL, "print one JSON object"},
@@ -48,6 +50,9 @@ static const command_entry commands[] = {
     {"report", "DIR...", 1, G_MAXINT, "objh", command_report, "draw the report again, or set folders side by side",
      "It writes summary.csv, the figures and report.html, and prints the ranking. For one folder\n"
      "they go there, and for the folders A and B to results/A-vs-B, unless -o names a folder."},
+    {"design", "SCENARIO -o DIR", 1, 1, "osjBdpJh", command_design, "find the overlay that reaches the target soonest",
+     "It starts from every family of topologies, improves on them, and confirms on fresh seeds.\n"
+     "DIR gets best.yaml, which runs as it stands, overlay.graphml and design.json."},
     {"merge", "DIR... -o DIR", 1, G_MAXINT, "ojnRPph", command_merge,
      "join shards, or studies with other seeds or cells",
      "The folders may differ in their seeds, swept values and variants. They are left as they are."},
@@ -112,6 +117,10 @@ static int take_option(int letter, const char *value, arguments *given, GArray *
         return refuse("-j is \"%s\"; expected a whole number, at least 1", value);
     if (letter == 'r' && !read_count(value, 0, &options->run))
         return refuse("--run is \"%s\"; expected a run's number, counted from 0", value);
+    if (letter == 'B' && !read_count(value, 1, &given->design.budget))
+        return refuse("--budget is \"%s\"; expected a number of runs, at least 1", value);
+    if (letter == 'd' && !read_count(value, 2, &given->design.max_degree))
+        return refuse("--max-degree is \"%s\"; expected a whole number, at least 2", value);
     if (letter == 'S' && !read_shard(value, options))
         return refuse("--shard is \"%s\"; expected I/N, such as 2/8", value);
     if (letter == 's' && !strchr(value, '='))
@@ -209,7 +218,8 @@ static int dispatch(int count, char **words) {
     else if (!g_strv_contains((const char *const[]){"--help", "-h", "help", NULL}, words[1]))
         return g_file_test(words[1], G_FILE_TEST_IS_REGULAR)
                    ? refuse("a command comes first, as in: gossipgrid run %s", words[1])
-                   : refuse("unknown command \"%s\"; choose from run, check, report, crossover, merge, export, list "
+                   : refuse("unknown command \"%s\"; choose from run, check, report, crossover, design, merge, export, "
+                            "list "
                             "and example",
                             words[1]);
     else if (find_command(words[2]))

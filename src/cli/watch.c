@@ -137,7 +137,8 @@ void watch_stop(watch *eye) {
     print_advice(eye);
     g_hash_table_unref(eye->advice);
     if (interruption) {
-        fputs("interrupted; the same command will finish what is missing\n", stderr);
+        fputs(eye->keeps_nothing ? "interrupted\n" : "interrupted; the same command will finish what is missing\n",
+              stderr);
         raise(interruption);
     }
 }

@@ -11,6 +11,7 @@ typedef struct watch {
     bool bar_shown;
     GHashTable *advice; /* "status: advice" -> the runs that gave it */
     int failed;
+    bool keeps_nothing; /* so an interrupted command cannot be finished later */
 } watch;
 
 /* The options, with an observer that reports to the watch. While runs are under way, Ctrl-C cancels them in order. */

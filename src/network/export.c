@@ -142,7 +142,7 @@ static void write_deployment(const gg_network *network, GString *text) {
 }
 
 /* An edge has a bandwidth of its own only on dedicated links. */
-static void write_topology(const gg_network *network, GString *text) {
+void gg_network_write_graphml(const gg_network *network, GString *text) {
     const gg_topology *topology = network->topology;
     g_autofree double *latency_s = g_new(double, 2 * (size_t)topology->edges + 1);
     double *bandwidth = network->is_dedicated ? latency_s + topology->edges : NULL;
@@ -158,6 +158,6 @@ static void write_topology(const gg_network *network, GString *text) {
 bool gg_network_export(const gg_network *network, gg_output *output, gg_error *error) {
     GString *platform = gg_output_open(output, "platform.xml");
     write_deployment(network, gg_output_open(output, "deployment.xml"));
-    write_topology(network, gg_output_open(output, "topology.graphml"));
+    gg_network_write_graphml(network, gg_output_open(output, "topology.graphml"));
     return network->kind->export_platform(network, platform, output, error);
 }

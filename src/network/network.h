@@ -153,6 +153,9 @@ int gg_network_edges_over(const gg_network *network, int map_edge, int *edges);
 /* Of a map: adds map_sites.csv, map_placement.csv and map_links.csv. */
 void gg_network_write_map(const gg_network *network, gg_output *output);
 
+/* Appends the topology as GraphML, with the latency of each edge. */
+void gg_network_write_graphml(const gg_network *network, GString *text);
+
 /* Adds platform.xml, deployment.xml, topology.graphml and the platform's profiles. */
 bool gg_network_export(const gg_network *network, gg_output *output, gg_error *error);
 

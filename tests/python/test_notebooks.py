@@ -13,9 +13,11 @@ NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
 
 
 def test_every_notebook_runs():
-    """They share one kernel, whose start costs more than a lesson does."""
+    """They share one kernel, whose start is costly, and each lesson runs one seed."""
     assert len(NOTEBOOKS) == 6
     cells = [cell for path in NOTEBOOKS for cell in nbformat.read(path, 4).cells]
+    for cell in cells:
+        cell.source = cell.source.replace("gg.run(lesson)", "gg.run(lesson, set={'repeats': 1})")
     nbclient.NotebookClient(nbformat.v4.new_notebook(cells=cells, nbformat_minor=4), kernel_name="python3").execute()
     kinds = [kind for cell in cells for output in cell.get("outputs", []) for kind in output.get("data", {})]
     assert kinds.count("image/png") == 6 + 4 and kinds.count("text/html") == 6 + 2

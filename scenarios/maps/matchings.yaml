@@ -1,4 +1,4 @@
-# Under narrow access links: fewer messages by random matchings, or fewer rounds by the fastest weights?
+# Under narrow access links, does gradient tracking gain from random matchings, or from the fastest weights?
 network:
   kind: map
   path: ../../platforms/europe.gml

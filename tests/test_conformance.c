@@ -13,11 +13,24 @@ static bool is_among(const char *name, const char *const *names) {
 
 /* With a constant step these reach the optimum itself, and the others a neighbourhood of it. */
 static bool is_exact(const gg_algorithm *algorithm) {
-    return !is_among(algorithm->name, LIST("gossip", "dsa", "dgd", "sgp", "ad-psgd", "choco-sgd"));
+    return !is_among(algorithm->name, LIST("gossip", "dsa", "dgd", "sgp", "ad-psgd", "choco-sgd", "chebyshev-gossip",
+                                           "event-gossip", "fedavg", "fedprox", "fedadam", "fedbuff"));
 }
 
+/* Pilots multiply a run's cost and are the same for all, so most algorithms meet them in one test only. */
 static const char *kind_of(const gg_algorithm *algorithm) {
-    return TEXT("algorithm.kind=%s", algorithm->name);
+    const bool has_pilots =
+        is_among(algorithm->name, LIST("mf-dpgm", "mf-dpgm-paper", "gossip", "centralized", "dsa", "dgd", "extra",
+                                       "nids", "gradient-tracking", "sgp", "push-pull", "asy-sonata", "admm-tracking",
+                                       "ad-psgd", "choco-sgd", "fedadam"));
+    return TEXT("algorithm={kind: %s, tuning: %s}", algorithm->name, has_pilots ? "auto" : "formula");
+}
+
+/* Whether the algorithm cannot run at all with this kind of trouble. */
+static bool refuses(const gg_algorithm *algorithm, const char *trouble) {
+    return strcmp(algorithm->name, "all-reduce") == 0 ||
+           (strstr(trouble, "async") &&
+            is_among(algorithm->name, LIST("chebyshev-gossip", "fedavg", "fedprox", "scaffold", "fedadam")));
 }
 
 static double share_left(test_run run) {
@@ -65,6 +78,16 @@ TEST(every_algorithm_solves_every_problem_with_its_automatic_step) {
             test_run run = RUN_OF(SMALL, section, kind_of(*algorithm), stop);
             CHECK_LEFT(run, bound, *algorithm, name);
         }
+}
+
+TEST(every_algorithm_is_tuned_by_pilots) {
+    for (const gg_algorithm *const *algorithm = gg_algorithms(); *algorithm; algorithm++) {
+        const double bound = is_exact(*algorithm) ? 1e-8 : 0.02;
+        const char *stop = TEXT("stop.relative_error=%g", bound);
+        test_run tuned = RUN_OF(SMALL, kind_of(*algorithm), "algorithm.tuning=auto", stop);
+        CHECK_LEFT(tuned, bound, *algorithm, "tuned");
+        CHECK_THAT(fact(tuned.facts, "tuning_pilots") > 0, "%s had no pilots", (*algorithm)->name);
+    }
 }
 
 TEST(every_algorithm_averages_out_sampling_noise) {
@@ -138,8 +161,12 @@ TEST(bad_networks_run_and_the_robust_stay_exact) {
             const char *trouble = networks[n].trouble;
             if ((*algorithm)->traits & GG_SERVER && strstr(trouble, "edge"))
                 trouble = "faults=[{agent: 0, from: 20ms, until: 90ms, restart: blank}]";
+            if (refuses(*algorithm, trouble)) {
+                CHECK_CONTAINS(REFUSAL_OF(SMALL, kind_of(*algorithm), trouble), (*algorithm)->name);
+                continue;
+            }
             test_run run =
-                RUN_OF(SMALL, trouble, kind_of(*algorithm), "compute.jitter=0.3",
+                RUN_OF(SMALL, kind_of(*algorithm), trouble, "compute.jitter=0.3",
                        (*algorithm)->traits & networks[n].covered_by ? "stop={relative_error: 1e-14, rounds: 3000}"
                                                                      : "stop={relative_error: 1e-14, rounds: 500}");
             CHECK(is_among(status_of(run), LIST("converged", "limit", "stalled", "diverged")));
@@ -154,7 +181,8 @@ TEST(bad_networks_run_and_the_robust_stay_exact) {
 
 TEST(a_step_that_is_too_long_diverges_with_advice) {
     for (const gg_algorithm *const *algorithm = gg_algorithms(); *algorithm; algorithm++) {
-        if (g_str_has_prefix((*algorithm)->name, "mf-dpgm"))
+        /* MF-DPGM has no step, and Adam bounds its moves. */
+        if (g_str_has_prefix((*algorithm)->name, "mf-dpgm") || strcmp((*algorithm)->name, "fedadam") == 0)
             continue;
         test_run run = RUN_OF(SMALL, kind_of(*algorithm), "algorithm.step=100", "algorithm.tuning=formula");
         CHECK_CONTAINS(status_of(run), "diverged");

@@ -134,15 +134,23 @@ TEST(gossip_with_and_without_local_steps) {
     }
 }
 
-TEST(centralized_and_federated_averaging) {
+static stack averaged(stack x) {
     square mean;
     for (int i = 0; i < N * N; i++)
         mean.at[i / N][i % N] = 1.0 / N;
+    return times(mean, x);
+}
+
+/* The vector has fewer numbers than there are agents, so some of all-reduce's chunks are empty. */
+TEST(centralized_all_reduce_and_federated_averaging) {
     for (int steps = 1; steps <= 3; steps += 2) {
         stack x = {0};
         for (int k = 0; k < ROUNDS; k++)
-            x = times(mean, descended(x, steps));
-        check_run(false, TEXT("kind: centralized, local_steps: %d", steps), x);
+            x = averaged(descended(x, steps));
+        for (const char *const *kind = LIST("centralized", "all-reduce", "fedavg"); *kind; kind++)
+            check_run(false, TEXT("kind: %s, local_steps: %d", *kind, steps), x);
+        check_run(true, TEXT("kind: all-reduce, local_steps: %d", steps), x);
+        check_run(false, TEXT("kind: fedprox, proximal: 0, local_steps: %d", steps), x);
     }
 }
 
@@ -262,6 +270,145 @@ TEST(choco_sgd_with_top_1) {
         x = plus(x, 0.4, plus(times(metropolis(), copies), -1, copies));
     }
     check_run(false, "kind: choco-sgd, consensus_step: 0.4, compression: {kind: top-k, k: 1}", x);
+}
+
+/* W's eigenvalue that is farthest from `shift`, apart from the 1, by power iteration. */
+static double farthest_eigenvalue(double shift) {
+    stack v = {{{1}, {-2}, {5}, {3}, {-4}}};
+    double value = 0;
+    for (int k = 0; k < 3000; k++) {
+        const stack next = plus(times(metropolis(), v), -shift, v);
+        value = shift + next.at[1][0] / v.at[1][0];
+        v = plus((stack){0}, 1 / next.at[1][0], plus(next, -1, averaged(next)));
+    }
+    return value;
+}
+
+/* T_3(M) / T_3(m), with T_3(t) = 4 t^3 - 3 t, where M and m are W and 1 on the scale that puts the others in [-1, 1].
+ */
+TEST(chebyshev_gossip) {
+    const double high = farthest_eigenvalue(-1), low = farthest_eigenvalue(1), m = (2 - high - low) / (high - low);
+    square scaled = metropolis();
+    for (int i = 0; i < N * N; i++)
+        scaled.at[i / N][i % N] = (2 * scaled.at[i / N][i % N] - (i / N == i % N) * (high + low)) / (high - low);
+    stack x = {0};
+    for (int k = 0; k < ROUNDS; k++) {
+        const stack once = times(scaled, descended(x, 1)), thrice = times(scaled, times(scaled, once));
+        x = plus((stack){0}, 4 / (4 * m * m * m - 3 * m), plus(thrice, -0.75, once));
+    }
+    check_run(false, "kind: chebyshev-gossip, exchanges: 3", x);
+}
+
+TEST(event_gossip) {
+    stack x = {0}, sent = {0};
+    int silent = 0;
+    for (int k = 0; k < ROUNDS; k++) {
+        x = descended(x, 1);
+        for (int i = 0; i < N; i++)
+            if (k == 0 || hypot(x.at[i][0] - sent.at[i][0], x.at[i][1] - sent.at[i][1]) > 0.3 * STEP)
+                memcpy(sent.at[i], x.at[i], sizeof x.at[i]);
+            else
+                silent++;
+        x = plus(x, 1, plus(times(metropolis(), sent), -1, sent));
+    }
+    CHECK(silent > ROUNDS && silent < (N - 1) * ROUNDS);
+    check_run(false, "kind: event-gossip, threshold: 0.3", x);
+}
+
+/* The shallowest spanning tree is the star around agent 0, so all others hear of each other one round late. */
+TEST(relay_sgd) {
+    stack x = {0}, earlier = {0};
+    for (int k = 0; k < ROUNDS; k++) {
+        const stack z = descended(x, 1);
+        for (int i = 0; i < N * D; i++) {
+            double sum = 0, count = 0;
+            for (int j = 0; j < N; j++) {
+                const bool is_near = j == i / D || j == 0 || i / D == 0;
+                sum += (is_near ? z : earlier).at[j][i % D];
+                count += is_near || k > 0;
+            }
+            x.at[i / D][i % D] = sum / count;
+        }
+        earlier = z;
+    }
+    check_run(false, "kind: relay-sgd", x);
+}
+
+TEST(proxskip_with_the_runs_own_coins) {
+    const double p = 0.4;
+    stack x = {0}, h = {0};
+    for (uint64_t k = 0; k < ROUNDS; k++) {
+        gg_random coin = gg_random_at(1, GG_RANDOM_ALGORITHM, UINT64_MAX, k, 0);
+        const double drawn = gg_random_uniform(&coin);
+        for (int taken = 0; drawn <= pow(1 - p, taken); taken++)
+            x = plus(x, -STEP, plus(gradient(x), -1, h));
+        h = plus(h, p / STEP, plus(lazily_mixed(x), -1, x));
+        x = lazily_mixed(x);
+    }
+    check_run(false, "kind: proxskip, probability: 0.4", x);
+}
+
+TEST(heavy_ball_momentum_after_clipping) {
+    stack x = {0}, v = {0};
+    for (int k = 0; k < ROUNDS; k++) {
+        stack g = gradient(x);
+        for (int i = 0; i < N; i++)
+            gg_vector_scale(D, fmin(1, 0.2 / hypot(g.at[i][0], g.at[i][1])), g.at[i], g.at[i]);
+        v = plus(g, 0.8, v);
+        x = times(metropolis(), plus(x, -STEP, v));
+    }
+    check_run(false, "kind: gossip, momentum: 0.8, clip: 0.2", x);
+}
+
+TEST(quasi_global_momentum) {
+    stack x = {0}, m = {0};
+    for (int k = 0; k < ROUNDS; k++) {
+        const stack next = times(metropolis(), plus(x, -STEP, plus(gradient(x), 0.8, m)));
+        m = plus(m, 0.2, plus(plus((stack){0}, 1 / STEP, plus(x, -1, next)), -1, m));
+        x = next;
+    }
+    check_run(false, "kind: gossip, momentum: 0.8, momentum_kind: quasi-global", x);
+}
+
+static int ascending(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+/* Agent 0 has five values, agents 2 and 3 have four, and the rest three. */
+TEST(trimmed_mean_and_median) {
+    for (int most = 1; most <= 2; most++) {
+        stack x = {0};
+        for (int k = 0; k < ROUNDS; k++) {
+            const stack z = descended(x, 1);
+            for (int i = 0; i < N * D; i++) {
+                double values[N], sum = 0;
+                int count = 0;
+                for (int j = 0; j < N; j++)
+                    if (adjacency(false).at[i / D][j] != 0)
+                        values[count++] = z.at[j][i % D];
+                qsort(values, (size_t)count, sizeof *values, ascending);
+                const int trim = count == N ? most : 1;
+                for (int j = trim; j < count - trim; j++)
+                    sum += values[j];
+                x.at[i / D][i % D] = sum / (count - 2 * trim);
+            }
+        }
+        check_run(false, most == 1 ? "kind: gossip, aggregate: trimmed-mean" : "kind: gossip, aggregate: median", x);
+    }
+}
+
+TEST(clipped_gossip) {
+    stack x = {0};
+    for (int k = 0; k < ROUNDS; k++) {
+        const stack z = x = descended(x, 1);
+        for (int i = 0; i < N * N; i++) {
+            const double *own = z.at[i / N], *other = z.at[i % N];
+            const double share = fmin(1, 0.02 / hypot(other[0] - own[0], other[1] - own[1]));
+            for (int c = 0; c < D; c++)
+                x.at[i / N][c] += metropolis().at[i / N][i % N] * share * (other[c] - own[c]);
+        }
+    }
+    check_run(false, "kind: gossip, aggregate: clipped, radius: 0.02", x);
 }
 
 static const char *json_text(const json_t *value) {

@@ -52,6 +52,7 @@ typedef struct gg_team {
     double loss;         /* the largest share of an arc's messages that miss their round, to three decimals */
     double burst_rounds; /* how many messages in a row are then missing, on average */
     double lag_rounds;   /* by how many rounds a value that does arrive may be out of date; 1 when synchronous */
+    struct gg_aggregation *aggregation; /* for the toolkit: the rule of `algorithm.aggregate` */
 } gg_team;
 
 /* The second smallest eigenvalue of the normalised Laplacian, with directions ignored; 1 for a single node. */
@@ -157,6 +158,17 @@ GG_API int gg_agent_sender_step(const gg_agent *agent);
 /* Ends the run as failed, with this cause. Return from the callback afterwards. */
 GG_API void gg_agent_fail(gg_agent *agent, const char *format, ...) GG_PRINTF(2);
 
+/* With GG_SERVER_LEADS. The server's x is now the model that is measured, and one more round is done. */
+GG_API void gg_server_publish(gg_agent *server);
+/* Whether the client in `slot` and its link are up, as a server knows from clients that check in. */
+GG_API bool gg_server_reaches(const gg_agent *server, int slot);
+/* Whether the client has yet to answer the server's latest message to it, and still can. */
+GG_API bool gg_server_awaits(const gg_agent *server, int slot);
+/* From `receive`: whether the message answers an earlier step of the server than its latest. */
+GG_API bool gg_server_is_late(const gg_agent *server);
+/* From `compute`: sets a client's `round` to the server's, so that all clients follow one schedule of steps. */
+GG_API void gg_server_follow_round(gg_agent *client);
+
 /* What an algorithm needs; a scenario that lacks it is refused with the reason. */
 enum {
     GG_NEEDS_UNDIRECTED = 1 << 0,
@@ -177,7 +189,10 @@ enum {
     GG_COVERS_LOSS = 1 << 4,
     GG_COVERS_ASYNCHRONY = 1 << 5,
     GG_SAME_MESSAGE = 1 << 6, /* `write` gives every recipient of a step the same, so it is called once */
-    GG_LARGE_STACK = 1 << 7   /* its callbacks run on the process's main stack, since an actor's is small */
+    GG_LARGE_STACK = 1 << 7,  /* its callbacks run on the process's main stack, since an actor's is small */
+    /* The server sends and then waits, and each client waits for it and answers. The server's model is measured in
+     * place of the agents', and its calls of gg_server_publish are the rounds. */
+    GG_SERVER_LEADS = 1 << 8 | GG_SERVER
 };
 
 /* All agents at one moment, for an algorithm's own measure. */

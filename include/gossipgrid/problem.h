@@ -131,6 +131,10 @@ struct gg_problem_kind {
 
     /* Runs before `implied_agents` and `setup`, to read input that decides the number of agents. */
     bool (*load)(gg_setup *setup, void *settings);
+
+    /* For variance reduction: an agent's cost is the mean of this many fixed parts, each about a batch of its rows. */
+    int (*parts)(void *data, int agent);
+    void (*part_gradient)(void *data, int agent, int part, const double *x, double *gradient);
 };
 
 static inline bool gg_problem_has_optimum(const gg_problem *problem) {

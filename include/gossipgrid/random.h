@@ -20,7 +20,8 @@ typedef enum gg_purpose {
     GG_RANDOM_LOSS,
     GG_RANDOM_BURSTS,
     GG_RANDOM_DELAY,
-    GG_RANDOM_FAULTS
+    GG_RANDOM_FAULTS,
+    GG_RANDOM_ATTACK
 } gg_purpose;
 
 typedef struct gg_random {

@@ -24,12 +24,17 @@ typedef struct gg_context {
     bool is_disrupted;
 
     /* Only outages.c changes these. */
-    bool *is_up;      /* per node */
-    int agents_up;    /* a server is no agent */
+    bool *is_up;       /* per node */
+    int agents_up;     /* a server is no agent */
+    bool *is_measured; /* per node: up and honest */
+    int agents_measured;
     bool *is_present; /* per node: up, or to be repaired */
     int agents_present;
     uint8_t *arc_state;  /* of gg_arc_state */
     bool is_script_over; /* the last scripted fault event is past */
+
+    struct gg_leader *leader;       /* NULL unless a server leads */
+    struct gg_attackers *attackers; /* NULL where every agent is honest */
 
     gg_observers observers;
 } gg_context;

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "engine/attackers.h"
+#include "engine/leader.h"
 #include "transport/layers.h"
 
 struct gg_engine {
@@ -20,18 +22,21 @@ gg_engine *gg_engine_new(const gg_model *model) {
     const gg_graph *graph = &model->topology.graph;
     gg_arena *arena = gg_arena_new();
     gg_engine *engine = GG_ARENA_NEW(arena, gg_engine, 1);
-    engine->context =
-        (gg_context){.model = model,
-                     .arena = arena,
-                     .pool = {arena, (size_t)gg_padded(model->layout.message) * sizeof(double)},
-                     .is_up = memset(GG_ARENA_NEW(arena, bool, graph->nodes), true, (size_t)graph->nodes),
-                     .agents_up = model->agents,
-                     .is_present = memset(GG_ARENA_NEW(arena, bool, graph->nodes), true, (size_t)graph->nodes),
-                     .agents_present = model->agents,
-                     .sent_numbers = GG_ARENA_NEW(arena, int64_t, graph->nodes),
-                     .arc_state = GG_ARENA_NEW(arena, uint8_t, graph->arcs),
-                     .is_script_over = model->fault_plan.last_s < 0};
+    engine->context = (gg_context){
+        .model = model,
+        .arena = arena,
+        .pool = {arena, (size_t)gg_padded(model->layout.message) * sizeof(double)},
+        .is_up = memset(GG_ARENA_NEW(arena, bool, graph->nodes), true, (size_t)graph->nodes),
+        .agents_up = model->agents,
+        .is_measured = memcpy(GG_ARENA_NEW(arena, bool, graph->nodes), model->attack.is_honest, (size_t)graph->nodes),
+        .agents_measured = model->agents - model->attack.count,
+        .is_present = memset(GG_ARENA_NEW(arena, bool, graph->nodes), true, (size_t)graph->nodes),
+        .agents_present = model->agents,
+        .sent_numbers = GG_ARENA_NEW(arena, int64_t, graph->nodes),
+        .arc_state = GG_ARENA_NEW(arena, uint8_t, graph->arcs),
+        .is_script_over = model->fault_plan.last_s < 0};
     engine->members = gg_members_new(&engine->context);
+    engine->context.attackers = gg_attackers_new(&engine->context);
     return engine;
 }
 
@@ -118,6 +123,8 @@ void gg_engine_start(gg_engine *engine, gg_engine_parts parts) {
     engine->outbox = gg_outbox_new(context, engine->members, engine->inboxes, engine->transport);
     engine->stepper = gg_stepper_new(context, engine->members, engine->inboxes, engine->outbox, parts.processors);
     engine->outages = gg_outages_new(context, engine->stepper, engine->inboxes, engine->transport);
+    if (context->model->server_leads)
+        gg_leader_start(context, engine->members, engine->inboxes, engine->stepper);
     engine->time_limit = (gg_event){reach_time_limit, &context->ending, gg_rank(GG_TURN_LAST, 0)};
     if (isfinite(stop->time))
         gg_queue_set(&context->queue, &engine->time_limit, stop->time);

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "engine/attackers.h"
 #include "engine/liveness.h"
 #include "gossipgrid/vector.h"
 #include "math/simd.h"
@@ -226,8 +227,11 @@ static inline void use(gg_inboxes *self, gg_member *member, int slot, inbox *box
     member->fresh[slot] = true;
     member->incoming_number = message->label.number;
     member->agent.replying = message->is_reply;
+    const double *numbers = message->owner->numbers;
+    if (G_UNLIKELY(self->context->attackers))
+        numbers = gg_attackers_forge(self->context->attackers, member->agent.in[slot], message);
     if (self->algorithm->receive)
-        self->algorithm->receive(&member->agent, slot, message->owner->numbers);
+        self->algorithm->receive(&member->agent, slot, numbers);
     member->agent.replying = false;
 }
 
@@ -286,8 +290,9 @@ int64_t gg_inboxes_collect(gg_inboxes *self, int node, int64_t number) {
     const gg_agent *agent = &member->agent;
     node_wait *wait = &self->waits[node];
     const int steps = self->context->model->layout.steps;
-    /* In a synchronous run a message stays in the inbox until its receiver has reached the same step. */
-    const int64_t newest = self->timing->kind == GG_SYNC ? number : INT64_MAX;
+    /* In a synchronous run a message stays in the inbox until its receiver has reached the same step. The clients
+     * of a leading server have no steps in common with it. */
+    const int64_t newest = self->timing->kind == GG_SYNC && !self->context->model->server_leads ? number : INT64_MAX;
     const int64_t oldest = self->timing->discards_late ? number : 0;
     const bool timed_out = is_unsatisfied(self, wait) || (wait->is_open && wait->gave_up);
     const bool replies = wants_replies(wait);
@@ -323,6 +328,10 @@ int64_t gg_inboxes_collect(gg_inboxes *self, int node, int64_t number) {
 
 int64_t gg_inboxes_heard(const gg_inboxes *self, int arc) {
     return self->of_arc[arc].heard[false];
+}
+
+bool gg_inboxes_can_come(const gg_inboxes *self, int arc, int64_t number) {
+    return self->of_arc[arc].heard[false] < number && self->gone[arc] < number;
 }
 
 static bool has_arrived(const gg_inboxes *self, const gg_message *message) {

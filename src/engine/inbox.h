@@ -60,4 +60,7 @@ void gg_inboxes_close(gg_inboxes *inboxes);
 /* Starts loading the node's inboxes into the cache. */
 void gg_inboxes_prefetch(const gg_inboxes *inboxes, int node);
 
+/* Whether the message with this number has yet to be taken in on the arc, and is not known to be gone. */
+bool gg_inboxes_can_come(const gg_inboxes *self, int arc, int64_t number);
+
 #endif

@@ -24,6 +24,8 @@ void gg_member_erase(gg_member *member) {
     memset(agent->out_state, 0, (size_t)layout->state_per_out * (size_t)agent->out_degree * sizeof(double));
     if (agent->memory)
         memset(agent->memory, 0, model->algorithm->memory_size);
+    if (member->estimate)
+        gg_estimate_erase(member->estimate);
     start(member);
 }
 
@@ -75,6 +77,8 @@ static void create(gg_context *context, gg_member *member, int id) {
                         .team = &model->team,
                         .plan = &member->plan};
     allocate(member);
+    if (!agent->is_server)
+        member->estimate = gg_estimate_new(context->arena, &model->estimator, &model->problem, id);
     if (mixing) {
         agent->self_weight = mixing->self[id];
         agent->in_weights = model->topology.changes ? member->in_weights : mixing->arc + agent->first_arc;
@@ -129,7 +133,9 @@ void gg_agent_gradient(gg_agent *agent, const double *x, double *gradient) {
     const gg_problem *problem = agent->problem;
     const uint64_t draw = member->context->model->first_draw + member->gradients_drawn;
     member->gradients_drawn += !agent->is_server;
-    if (!agent->is_server && problem->kind->gradient(problem->data, agent->id, draw, x, gradient, agent->curvature)) {
+    if (member->estimate ? gg_estimate_gradient(member->estimate, agent, draw, x, gradient)
+                         : !agent->is_server &&
+                               problem->kind->gradient(problem->data, agent->id, draw, x, gradient, agent->curvature)) {
         /* The upper half of a draw tells pilots apart, and the lower half counts. */
         for (int b = 0; problem->traits & GG_PROBLEM_SAMPLED && b < problem->blocks; b++)
             agent->curvature[b] =

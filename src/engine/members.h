@@ -18,6 +18,8 @@ typedef struct gg_member {
 
     double average_curvature[GG_MAX_BLOCKS]; /* of sampled gradients: see problems/sampled.h */
 
+    gg_estimate *estimate; /* NULL where gradients are used as they are */
+
     int64_t incoming_number; /* of the message that `receive` is given */
 
     /* The engine writes these, which the algorithm only reads. */

@@ -76,8 +76,11 @@ static void change_node(gg_outages *self, int node, bool goes_down, bool is_blan
     if (!changes)
         return;
     context->is_up[node] = !goes_down;
-    if (node < context->model->agents)
+    context->is_measured[node] = !goes_down && context->model->attack.is_honest[node];
+    if (node < context->model->agents) {
         context->agents_up += goes_down ? -1 : 1;
+        context->agents_measured += (goes_down ? -1 : 1) * context->model->attack.is_honest[node];
+    }
     GG_NOTIFY(&context->observers, incident, goes_down ? GG_CRASH : GG_RESTART, node, -1);
     if (goes_down) {
         gg_stepper_crash(self->stepper, node);
@@ -156,7 +159,7 @@ static void toggle(void *context, gg_event *event) {
     }
     for (int i = 0; i < fault->edge_count; i++)
         change_edge(self, fault->edges[i], source->is_down);
-    if (is_scripted)
+    if (is_scripted && !fault->is_traced)
         GG_NOTIFY(&self->context->observers, script_advanced);
     if (source->is_down || !is_scripted)
         schedule_change(self, source);

@@ -1,5 +1,6 @@
 #include "engine/outbox.h"
 
+#include "engine/attackers.h"
 #include "gossipgrid/vector.h"
 
 struct gg_outbox {
@@ -42,6 +43,8 @@ static inline gg_message *write_message(gg_outbox *self, gg_member *member, int 
         memcpy(message->numbers, agent->x, (size_t)agent->size * sizeof(double));
     for (int at = 0; self->compresses && at + agent->size <= model->layout.message; at += agent->size)
         gg_member_compress(member, at, message->numbers + at);
+    if (G_UNLIKELY(self->context->attackers))
+        gg_attackers_overhear(self->context->attackers, agent->id, message->numbers);
     return message;
 }
 

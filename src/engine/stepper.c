@@ -51,9 +51,10 @@ static inline int id_of(const node_state *node) {
     return node->member->agent.id;
 }
 
-/* A server is a node, but not one of the agents, whose rounds are counted and measured. */
+/* Whether the node's rounds are counted and measured. A server's are not, nor are those of the clients that it leads.
+ */
 static inline bool is_agent(const gg_stepper *self, const node_state *node) {
-    return id_of(node) < self->model->agents;
+    return id_of(node) < self->model->agents && !self->model->server_leads;
 }
 
 static inline bool is_unfinished(const gg_stepper *self, const node_state *node) {
@@ -70,13 +71,16 @@ static inline void enter_phase(gg_stepper *self, node_state *node, gg_phase phas
     node->phase_since_s = gg_context_now_s(self->context);
 }
 
+void gg_stepper_note_progress(gg_stepper *self) {
+    self->idle_events = 0;
+    self->idle_since_s = INFINITY;
+}
+
 static void count_update(gg_stepper *self, const node_state *node) {
     if (!is_agent(self, node))
         return;
-    if (is_unfinished(self, node)) { /* the others only go on for its sake */
-        self->idle_events = 0;
-        self->idle_since_s = INFINITY;
-    }
+    if (is_unfinished(self, node)) /* the others only go on for its sake */
+        gg_stepper_note_progress(self);
     GG_NOTIFY(&self->context->observers, computed, id_of(node));
 }
 
@@ -88,6 +92,8 @@ static void start_computing(gg_stepper *self, node_state *node) {
         duration_s *= gradients / model->layout.gradients;
     if (model->timing.jitter > 0 && duration_s > 0)
         duration_s *= 1 + model->timing.jitter * (2 * gg_random_uniform(&node->jitter) - 1);
+    if (G_UNLIKELY(model->timing.variation.kind != GG_CONSTANT) && duration_s > 0)
+        duration_s *= gg_distribution_draw(&model->timing.variation, &node->jitter);
     enter_phase(self, node, GG_COMPUTING);
     node->event.fire = on_computed;
     node->event.rank = gg_rank(GG_TURN_COMPUTE, (uint64_t)id_of(node));
@@ -198,7 +204,7 @@ static void note_steps_left_out(const gg_stepper *self, const node_state *node) 
 /* A node that has fallen behind, through a crash or timeouts, takes up the count of the round that it has heard. */
 static void catch_up(const gg_stepper *self, node_state *node, int64_t heard_number) {
     const gg_timing *timing = &self->model->timing;
-    if (timing->kind == GG_ASYNC || !self->context->is_disrupted)
+    if (timing->kind == GG_ASYNC || !self->context->is_disrupted || self->model->server_leads)
         return;
     const int steps = self->model->layout.steps;
     const int64_t heard = steps == 1 ? heard_number : (heard_number + steps - 1) / steps;

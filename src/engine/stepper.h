@@ -30,4 +30,7 @@ void gg_stepper_close(gg_stepper *stepper);
 /* Starts loading what the event will touch into the cache. If it is not the next, only the first of that. */
 void gg_stepper_prefetch(const gg_stepper *stepper, const gg_event *event, bool is_next);
 
+/* Counts as an update, after which the run is not stuck. */
+void gg_stepper_note_progress(gg_stepper *stepper);
+
 #endif

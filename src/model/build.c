@@ -10,7 +10,7 @@
 #include "problems/registry.h"
 
 typedef struct {
-    gg_setup top, topology, problem, algorithm, network, compute, schedule, stop, record;
+    gg_setup top, topology, problem, algorithm, network, compute, schedule, attack, stop, record;
 } sections;
 
 static bool open_sections(gg_model *model, const gg_node *root, sections *in, gg_top *top) {
@@ -25,6 +25,7 @@ static bool open_sections(gg_model *model, const gg_node *root, sections *in, gg
            gg_setup_open(&in->network, binding, root, "network", seed) &&
            gg_setup_open(&in->compute, binding, root, "compute", seed) &&
            gg_setup_open(&in->schedule, binding, root, "schedule", seed) &&
+           gg_setup_open(&in->attack, binding, root, "attack", seed) &&
            gg_setup_open(&in->stop, binding, root, "stop", seed) &&
            gg_setup_open(&in->record, binding, root, "record", seed);
 }
@@ -107,8 +108,9 @@ static bool read_task(gg_model *model, sections *in) {
     return problem_settings && gg_team_choose_algorithm(model, &in->algorithm) &&
            gg_setup_bind(&in->record, gg_record_keys, &model->record) &&
            count_and_place_agents(model, in, problem_settings) &&
-           build_problem(model, &in->problem, problem_settings) && gg_stop_read(model, &in->stop) &&
-           join_agents(model, in) && gg_team_check_needs(model, &in->algorithm);
+           build_problem(model, &in->problem, problem_settings) && join_agents(model, in) &&
+           gg_attack_read(model, &in->attack) && gg_options_read(model, &in->algorithm) &&
+           gg_stop_read(model, &in->stop) && gg_team_check_needs(model, &in->algorithm);
 }
 
 static bool place_and_route(gg_model *model, gg_setup *setup) {
@@ -133,7 +135,8 @@ static bool build(gg_model *model, const gg_node *root) {
     return open_sections(model, root, &in, &top) && read_task(model, &in) && place_and_route(model, &in.network) &&
            gg_fault_plan_read(model, &in.top, top.faults) && gg_timing_read(model, &in.compute, &in.schedule) &&
            gg_team_study_problem(model, &in.problem) && gg_team_set_up(model, &in.algorithm) &&
-           gg_timing_check(model, &in.compute, &in.schedule) && gg_stop_check(model, &in.stop);
+           gg_options_check(model, &in.algorithm) && gg_timing_check(model, &in.compute, &in.schedule) &&
+           gg_stop_check(model, &in.stop);
 }
 
 gg_model *gg_model_build(const gg_node *root, gg_model_options options, gg_error *error) {

@@ -85,6 +85,8 @@ GArray *gg_model_catalog(void) {
     gg_catalog_add(entries, "algorithm", NULL, "How they learn it", algorithm_kind_key);
     gg_catalog_add(entries, "algorithm", NULL, "Every algorithm", gg_compression_keys);
     gg_catalog_add(entries, "algorithm", NULL, "Automatic steps and weights", gg_tuned_keys);
+    gg_catalog_add(entries, "algorithm", NULL, "Gradients", gg_estimator_keys);
+    gg_catalog_add(entries, "algorithm", NULL, "Robust averages", gg_aggregation_keys);
     gg_catalog_add(entries, "algorithm", NULL, "Algorithms that mix", gg_mixing_keys);
     for (const gg_algorithm *const *kind = gg_algorithms(); *kind; kind++)
         gg_catalog_add(entries, "algorithm", (*kind)->name, (*kind)->summary, (*kind)->keys);
@@ -93,6 +95,7 @@ GArray *gg_model_catalog(void) {
     gg_catalog_add(entries, "schedule", NULL, "What an agent waits for", gg_schedule_keys);
     gg_catalog_add(entries, "faults", NULL, "Each item of the list is one outage, or one source of random ones",
                    gg_fault_keys);
+    gg_catalog_add(entries, "attack", NULL, "Agents that send false messages", gg_attack_keys);
     gg_catalog_add(entries, "stop", NULL, "The first condition that is met ends the run", gg_stop_keys);
     gg_catalog_add(entries, "record", NULL, "What a run keeps", gg_record_keys);
     return entries;
@@ -122,7 +125,9 @@ static bool check_section(gg_binding *binding, const gg_node *root, const GArray
     /* The keys of a plug-in that is not loaded are unknown too, but the message about its kind says more. */
     const gg_node *kind = gg_node_get(gg_node_get(root, name), "kind");
     bool unknown_kind = kind && (strcmp(name, "problem") == 0 || strcmp(name, "algorithm") == 0);
-    const char *chosen = chosen_kind(gg_node_get(root, name), entries, name);
+    const gg_algorithm_alias *alias = strcmp(name, "algorithm") == 0 ? gg_algorithms_alias(kind) : NULL;
+    const char *chosen = alias ? alias->algorithm->name : chosen_kind(gg_node_get(root, name), entries, name);
+    unknown_kind &= !alias;
     g_autoptr(GPtrArray) tables = g_ptr_array_new();
     g_autoptr(GPtrArray) offered = g_ptr_array_new();
     for (guint i = 0; i < entries->len; i++) {
@@ -147,7 +152,7 @@ static bool check_section(gg_binding *binding, const gg_node *root, const GArray
 
 bool gg_catalog_check(gg_binding *binding, const gg_node *root) {
     static const gg_key sections[] = {{"topology"}, {"problem"}, {"algorithm"}, {"network"}, {"compute"},
-                                      {"schedule"}, {"stop"},    {"record"},    {0}};
+                                      {"schedule"}, {"attack"},  {"stop"},      {"record"},  {0}};
     g_autoptr(GArray) entries = gg_model_catalog();
     if (!check_section(binding, root, entries, "", sections))
         return false;

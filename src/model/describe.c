@@ -1,5 +1,6 @@
 /* What can be said of a model without simulating it. */
 #include "model/measures.h"
+#include "model/stages.h"
 
 void gg_model_describe(gg_model *model, gg_output *output) {
     gg_output_text(output, "algorithm", model->algorithm->name);
@@ -23,6 +24,7 @@ void gg_model_describe(gg_model *model, gg_output *output) {
         gg_output_count(output, "measure_every", gg_measures_cadence(model));
     if (model->problem.kind->describe)
         model->problem.kind->describe(model->problem.data, output);
+    gg_attack_describe(model, output);
     gg_tuned_describe(&model->tuned, output);
     if (model->algorithm->describe)
         model->algorithm->describe(model->algorithm_settings, &model->team, output);

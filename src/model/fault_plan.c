@@ -5,8 +5,8 @@
 #include "model/stages.h"
 
 typedef struct {
-    const gg_node *agent, *edge, *link, *partition;
-    const char *host;
+    const gg_node *agent, *edge, *link, *partition, *unit;
+    const char *host, *trace;
     double from, until, mttf, mttr;
     int restart;
 } settings;
@@ -18,6 +18,8 @@ const gg_key gg_fault_keys[] = {
     {GG_KEY(settings, link, NODE, NULL,
             "The link of a map that goes down, with every route over it: [Paris, Rome], or all.")},
     {GG_KEY(settings, partition, NODE, NULL, "A list of agents that are cut off from the rest.")},
+    {GG_KEY(settings, trace, PATH, NULL, "A table with one row per outage of an agent: agent, from, until.")},
+    {GG_KEY(settings, unit, NODE, NULL, "The unit of a trace's bare numbers, such as s.")},
     {GG_KEY(settings, from, TIME, "0", "When the outage begins, or when random ones may begin.")},
     {GG_KEY(settings, until, TIME, "none", "When it ends; none means for good."), .flags = GG_OR_NONE},
     {GG_KEY(settings, mttf, TIME, "none",
@@ -49,7 +51,7 @@ static const int *first_numbers(gg_setup *setup, int count) {
     return numbers;
 }
 
-static bool read_nodes(const gg_model *model, gg_setup *setup, const gg_node *node, gg_fault *fault) {
+bool gg_fault_read_nodes(const gg_model *model, gg_setup *setup, const gg_node *node, gg_fault *fault) {
     if (gg_node_is(node, "all")) {
         fault->nodes = first_numbers(setup, fault->node_count = model->agents);
         return true;
@@ -97,7 +99,7 @@ static bool read_edge(const gg_model *model, gg_setup *setup, const gg_node *nod
 static bool read_partition(const gg_model *model, gg_setup *setup, const gg_node *node, gg_fault *fault) {
     const gg_topology *topology = &model->topology;
     gg_fault side = {0};
-    if (!read_nodes(model, setup, node, &side))
+    if (!gg_fault_read_nodes(model, setup, node, &side))
         return false;
     g_autofree bool *inside = g_new0(bool, (size_t)topology->graph.nodes);
     for (int i = 0; i < side.node_count; i++)
@@ -166,8 +168,15 @@ static bool read_fault(gg_model *model, gg_setup *setup, const gg_node *node) {
     settings given = {0};
     if (!gg_setup_read_map(setup, node, "a fault", gg_fault_keys, &given))
         return false;
-    if (!!given.agent + !!given.host + !!given.edge + !!given.link + !!given.partition != 1)
-        return gg_setup_reject_at(setup, node, "a fault names exactly one of agent, host, edge, link and partition");
+    if (!!given.agent + !!given.host + !!given.edge + !!given.link + !!given.partition + !!given.trace != 1)
+        return gg_setup_reject_at(setup, node,
+                                  "a fault names exactly one of agent, host, edge, link, partition and trace");
+    if (given.unit && !given.trace)
+        return gg_setup_reject_at(setup, given.unit, "unit belongs to a trace; write other times with theirs, as 2s");
+    if (given.trace && node->count > 1 + !!given.unit + !!gg_node_get(node, "restart"))
+        return gg_setup_reject_at(setup, node, "a trace holds its own times, so it takes only unit and restart");
+    if (given.trace)
+        return gg_fault_trace_read(model, setup, given.trace, given.unit, given.restart == 1);
     if (given.until <= given.from)
         return gg_setup_reject_at(setup, gg_node_get(node, "until"), "until must be later than from");
     if (isinf(given.mttf) && isfinite(given.mttr))
@@ -182,7 +191,7 @@ static bool read_fault(gg_model *model, gg_setup *setup, const gg_node *node) {
                       .blank = given.restart == 1};
     if (given.link)
         return add_links(model, setup, given.link, fault);
-    if ((given.agent && !read_nodes(model, setup, given.agent, &fault)) ||
+    if ((given.agent && !gg_fault_read_nodes(model, setup, given.agent, &fault)) ||
         (given.host && !read_host(model, setup, gg_node_get(node, "host"), &fault)) ||
         (given.edge && !read_edge(model, setup, given.edge, &fault)) ||
         (given.partition && !read_partition(model, setup, given.partition, &fault)) ||

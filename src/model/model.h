@@ -6,6 +6,8 @@
 #include <math.h>
 
 #include "algorithms/compression.h"
+#include "algorithms/estimator.h"
+#include "algorithms/toolkit/aggregate.h"
 #include "graph/mixing.h"
 #include "model/tuned.h"
 #include "simgrid/survey.h"
@@ -18,7 +20,8 @@ typedef enum gg_timeout_kind { GG_TIMEOUT_GIVEN, GG_TIMEOUT_AUTO, GG_TIMEOUT_WOR
 typedef struct gg_timing {
     double compute_s; /* of a whole round on the reference host */
     double jitter;
-    const double *slowdown; /* per node; a server's is 0 */
+    gg_distribution variation; /* a factor on each computation, whose typical value is 1 */
+    const double *slowdown;    /* per node; a server's is 0 */
     gg_schedule_kind kind;
     int64_t staleness; /* rounds by which a neighbour's message may lag; 0 when synchronous */
     bool discards_late;
@@ -80,6 +83,7 @@ typedef struct gg_fault {
     int node_count, edge_count;
     double from_s, until_s, mttf_s, mttr_s;
     bool blank;
+    bool is_traced; /* a row of a trace, which is like a random outage in that no target waits for it */
 } gg_fault;
 
 typedef struct gg_fault_plan {
@@ -87,6 +91,15 @@ typedef struct gg_fault_plan {
     double last_s;   /* the last scripted event; -1 without one */
     bool open_ended; /* random outages go on for as long as the run */
 } gg_fault_plan;
+
+typedef enum gg_attack_kind { GG_ATTACK_NONE, GG_ATTACK_FLIP, GG_ATTACK_NOISE, GG_ATTACK_COLLUDE } gg_attack_kind;
+
+typedef struct gg_attack {
+    gg_attack_kind kind;
+    double scale;
+    int count;             /* of bad agents */
+    const bool *is_honest; /* per node */
+} gg_attack;
 
 /* A minimum of the agents' weighted costs. */
 typedef struct gg_optimum {
@@ -114,7 +127,7 @@ typedef struct gg_model {
     gg_topology topology;
     gg_topology agents_topology; /* as the scenario gave it; with a server, `topology` is a star in its place */
     gg_problem problem;
-    gg_optimum optimum; /* of all agents */
+    gg_optimum optimum; /* of all honest agents */
 
     const gg_algorithm *algorithm;
     gg_setup algorithm_setup;
@@ -123,9 +136,12 @@ typedef struct gg_model {
     gg_layout layout;
     gg_tuned tuned;
     bool receives_on_arrival;
+    bool server_leads;
     bool has_planned_steps; /* by the algorithm, or by its traits */
     gg_weights weights;
     gg_compression compression;
+    gg_estimator estimator;
+    gg_attack attack;
 
     gg_map *map; /* NULL on other networks */
     gg_network network;
@@ -158,8 +174,8 @@ bool gg_model_set_up_algorithm(gg_model *model);
 /* The facts of `check`: agents, edges, optimum, optimal_cost, mixing_rate and more. */
 void gg_model_describe(gg_model *model, gg_output *output);
 
-/* Finds the optimum of the agents for which `counts` is true, with the algorithm's weights, and makes the problem's
- * gaps refer to it. False if they have none. `optimum` must have room. */
+/* Finds the optimum of the honest agents for which `counts` is true, with the algorithm's weights, and makes the
+ * problem's gaps refer to it. False if they have none. `optimum` must have room. */
 bool gg_model_optimise(const gg_model *model, const bool *counts, gg_optimum *optimum);
 
 static inline bool gg_model_has_platform_failures(const gg_model *model) {

@@ -5,7 +5,7 @@
 #include "model/model.h"
 
 extern const gg_key gg_top_keys[], gg_study_keys[], gg_problem_keys[], gg_stop_keys[], gg_record_keys[];
-extern const gg_key gg_compute_keys[], gg_schedule_keys[], gg_fault_keys[];
+extern const gg_key gg_compute_keys[], gg_schedule_keys[], gg_fault_keys[], gg_attack_keys[];
 
 typedef struct gg_top {
     int64_t seed;
@@ -22,6 +22,10 @@ gg_underlay gg_model_underlay(gg_model *model, const gg_setup *network, const gg
 bool gg_team_choose_algorithm(gg_model *model, gg_setup *setup);
 /* Refuses a graph or a problem on which the algorithm is undefined, and builds its mixing matrix and compression. */
 bool gg_team_check_needs(gg_model *model, gg_setup *setup);
+/* Reads the keys for gradients and averages that all algorithms share. */
+bool gg_options_read(gg_model *model, gg_setup *setup);
+/* Refuses those of them that the algorithm, now set up, does not take. */
+bool gg_options_check(const gg_model *model, gg_setup *setup);
 /* Finds the optimum with equal weights, and each agent's curvature there and at the start. */
 bool gg_team_study_problem(gg_model *model, gg_setup *problem);
 /* Sizes the messages, derives the times, and sets the algorithm up for them. */
@@ -40,5 +44,13 @@ bool gg_timing_check(const gg_model *model, gg_setup *compute, gg_setup *schedul
 
 /* The nodes must have been placed, since a fault may name a host. */
 bool gg_fault_plan_read(gg_model *model, gg_setup *top, const gg_node *list);
+/* Reads an agent, a list of them, `server` or `all` into the fault's nodes. */
+bool gg_fault_read_nodes(const gg_model *model, gg_setup *setup, const gg_node *node, gg_fault *fault);
+/* Adds the outages of a table to the fault plan. `unit`, which may be NULL, is that of bare numbers. */
+bool gg_fault_trace_read(gg_model *model, gg_setup *setup, const char *path, const gg_node *unit, bool blank);
+
+bool gg_attack_read(gg_model *model, gg_setup *setup);
+/* Adds the facts `bad_agents` and `attack_scale`, where there is an attack. */
+void gg_attack_describe(const gg_model *model, gg_output *output);
 
 #endif

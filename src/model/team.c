@@ -26,14 +26,21 @@ double gg_team_tune(const gg_team *team, const char *name, double guess, gg_safe
     return gg_tuned_value(&model_of(team)->tuned, name, guess, safer);
 }
 
-bool gg_team_choose_algorithm(gg_model *model, gg_setup *setup) {
-    const char *names[GG_ROSTER_SIZE] = {0};
-    for (int i = 0; gg_algorithms()[i]; i++)
+/* Returns NULL after refusing the kind. */
+static const gg_algorithm *read_kind(gg_setup *setup) {
+    const gg_algorithm_alias *alias = gg_algorithms_alias(gg_setup_given(setup, "kind"));
+    const char *names[GG_ROSTER_SIZE] = {alias ? alias->name : NULL};
+    for (int i = 0; !alias && gg_algorithms()[i]; i++)
         names[i] = gg_algorithms()[i]->name;
     const int chosen = gg_setup_kind(setup, names, names[0]);
-    if (chosen < 0)
+    return chosen < 0 ? NULL : alias ? alias->algorithm : gg_algorithms()[chosen];
+}
+
+bool gg_team_choose_algorithm(gg_model *model, gg_setup *setup) {
+    model->algorithm = read_kind(setup);
+    if (!model->algorithm)
         return false;
-    model->algorithm = gg_algorithms()[chosen];
+    model->server_leads = (model->algorithm->traits & GG_SERVER_LEADS) == GG_SERVER_LEADS;
     model->receives_on_arrival = model->algorithm->traits & GG_REPLIES;
     model->has_planned_steps = model->algorithm->plan_step || model->algorithm->traits & (GG_SERVER | GG_REPLIES);
     model->algorithm_settings = gg_setup_alloc(setup, model->algorithm->settings_size, 1);
@@ -48,7 +55,9 @@ static bool needs(const gg_model *model, unsigned need) {
 bool gg_team_check_needs(gg_model *model, gg_setup *setup) {
     const char *name = model->algorithm->name;
     const gg_topology *topology = &model->topology;
-    model->team = (gg_team){.graph = &topology->graph, .problem = &model->problem, .changing = topology->changes};
+    model->team.graph = &topology->graph;
+    model->team.problem = &model->problem;
+    model->team.changing = topology->changes;
     if ((needs(model, GG_NEEDS_UNDIRECTED) || model->algorithm->traits & GG_REPLIES) && topology->graph.directed)
         return gg_setup_reject(setup, "kind",
                                "%s needs an undirected graph; dsa, sgp, push-pull and asy-sonata take a directed one",
@@ -81,20 +90,24 @@ static bool minimise(const gg_model *model, gg_optimum *optimum) {
            model->problem.kind->optimum(model->problem.data, optimum->weights, optimum->point, &optimum->cost);
 }
 
-/* `counts` is NULL for all agents. */
 static void weigh_equally(const gg_model *model, const bool *counts, double *weights) {
     int count = 0;
     for (int i = 0; i < model->agents; i++)
-        count += !counts || counts[i];
+        count += counts[i];
     for (int i = 0; i < model->agents; i++)
-        weights[i] = !counts || counts[i] ? 1.0 / count : 0;
+        weights[i] = counts[i] ? 1.0 / count : 0;
 }
 
 bool gg_model_optimise(const gg_model *model, const bool *counts, gg_optimum *optimum) {
+    g_autofree bool *counted = g_new0(bool, (size_t)model->topology.graph.nodes);
+    for (int i = 0; i < model->topology.graph.nodes; i++)
+        counted[i] = counts[i] && model->attack.is_honest[i];
+    if (!memchr(counted, true, (size_t)model->agents))
+        return false;
     if (model->algorithm->limit_weights)
-        model->algorithm->limit_weights(model->algorithm_settings, &model->team, counts, optimum->weights);
+        model->algorithm->limit_weights(model->algorithm_settings, &model->team, counted, optimum->weights);
     else
-        weigh_equally(model, counts, optimum->weights);
+        weigh_equally(model, counted, optimum->weights);
     return minimise(model, optimum);
 }
 
@@ -106,7 +119,7 @@ static const gg_curvature *curvatures_at(gg_model *model, const double *x) {
 
 bool gg_team_study_problem(gg_model *model, gg_setup *problem) {
     model->optimum = (gg_optimum){GG_NEW(problem, double, model->agents), GG_NEW(problem, double, model->problem.size)};
-    weigh_equally(model, NULL, model->optimum.weights);
+    weigh_equally(model, model->attack.is_honest, model->optimum.weights);
     if (!gg_problem_has_optimum(&model->problem)) {
         model->optimum.cost = NAN;
         model->team.at_optimum = model->team.at_start = curvatures_at(model, model->problem.start);

@@ -6,18 +6,20 @@
 #include "network/simgrid_options.h"
 
 typedef struct {
-    double time, jitter;
-    const gg_node *slowdown;
+    const gg_node *time, *slowdown;
+    double jitter;
+    gg_matrix speed;
 } compute_settings;
 
 const gg_key gg_compute_keys[] = {
-    {GG_KEY(compute_settings, time, TIME, "1ms",
+    {GG_KEY(compute_settings, time, NODE, "1ms",
             "Per round on a 1 Gflop/s host, and per local step where there are several; auto follows the flops of the "
-            "problem's gradient."),
-     .flags = GG_OR_AUTO},
+            "problem's gradient. A distribution, such as {pareto: [1ms, 1.5]}, is drawn anew in every round.")},
     {GG_KEY(compute_settings, jitter, REAL, "0", "Each round's time is uniform within 1 ± this."), .max = 1},
     {GG_KEY(compute_settings, slowdown, NODE, "1",
             "Multiplies agents' times: a map such as {3: 10}, a list, or a distribution.")},
+    {GG_KEY(compute_settings, speed, MATRIX, NULL, "Divides agents' times: a list, or a table with a row per agent."),
+     .flags = GG_PER_AGENT},
     {0}};
 
 typedef struct {
@@ -62,8 +64,74 @@ static bool read_timeout(gg_setup *schedule, const gg_node *node, gg_timing *tim
     return true;
 }
 
+/* Splits the time into a typical value and a factor that is drawn for each computation. */
+static bool read_compute_time(gg_model *model, gg_setup *compute, const gg_node *node) {
+    static const gg_key key = {.name = "time", .type = GG_KEY_TIME};
+    gg_distribution time = {GG_CONSTANT, model->problem.flops / GG_REFERENCE_SPEED};
+    if (gg_node_is(node, "auto") && !(time.a > 0))
+        return gg_setup_reject(compute, "time", "the problem %s does not count its flops, so give a time such as 1ms",
+                               model->problem.kind->name);
+    if (!gg_node_is(node, "auto") && !gg_distribution_read(compute, node, &key, &time))
+        return false;
+    const double typical_s = gg_distribution_typical(&time);
+    model->timing.compute_s = typical_s * gg_estimator_batches(&model->estimator);
+    model->timing.variation = time.kind != GG_CONSTANT && typical_s > 0 ? gg_distribution_scaled(time, 1 / typical_s)
+                                                                        : (gg_distribution){GG_CONSTANT, 1};
+    return true;
+}
+
+/* Returns a speed per agent, from one column or row of them, or from rows of an agent's number and its speed. */
+static const double *read_speeds(gg_setup *compute, gg_matrix table, int agents) {
+    const bool is_numbered = table.rows == agents && table.columns == 2;
+    if (!is_numbered && (MIN(table.rows, table.columns) != 1 || MAX(table.rows, table.columns) != agents)) {
+        gg_setup_reject(compute, "speed",
+                        "speed has %d rows of %d numbers; give one for each of the %d agents, and before it at most "
+                        "the agent's name or number",
+                        table.rows, table.columns, agents);
+        return NULL;
+    }
+    double *speeds = GG_NEW(compute, double, agents);
+    for (int row = 0; row < agents; row++) {
+        const double *cells = table.values + (size_t)row * (1 + is_numbered);
+        const double agent = is_numbered ? cells[0] : row, speed = cells[is_numbered];
+        if (!(agent >= 0 && agent < agents && agent == floor(agent)) || speeds[(int)agent] > 0 || !(speed > 0)) {
+            gg_setup_reject(compute, "speed",
+                            "row %d gives agent %g the speed %g; each agent from 0 to %d needs one speed above 0",
+                            row + 1, agent, speed, agents - 1);
+            return NULL;
+        }
+        speeds[(int)agent] = speed;
+    }
+    return speeds;
+}
+
+/* Returns each agent's slowdown over its speed, or NULL. */
+static const double *read_slowdowns(const gg_model *model, gg_setup *compute, const compute_settings *work) {
+    static const gg_key key = {.name = "slowdown", .type = GG_KEY_REAL, .fallback = "1", .flags = GG_ABOVE_MIN};
+    double *slowdown = gg_spread_over_agents(compute, work->slowdown, &key, model->agents);
+    if (!slowdown || !work->speed.values)
+        return slowdown;
+    const double *speeds = read_speeds(compute, work->speed, model->agents);
+    for (int i = 0; speeds && i < model->agents; i++)
+        slowdown[i] /= speeds[i];
+    return speeds ? slowdown : NULL;
+}
+
+/* A leading server decides itself whom it waits for and what is too late, and it knows who is up. */
+static bool follow_server(const gg_model *model, gg_setup *schedule, schedule_settings *waits) {
+    if (model->algorithm->traits & GG_COVERS_ASYNCHRONY)
+        gg_setup_unused(schedule, "kind");
+    else if (waits->kind == GG_ASYNC || (waits->kind == GG_BOUNDED && waits->staleness > 0))
+        return gg_setup_reject(schedule, "kind",
+                               "the server of %s waits for its clients until schedule.timeout; fedbuff is asynchronous",
+                               model->algorithm->name);
+    gg_setup_unused(schedule, "late");
+    gg_setup_unused(schedule, "dead_after");
+    *waits = (schedule_settings){.kind = GG_SYNC, .timeout = waits->timeout, .dead_after = INFINITY};
+    return true;
+}
+
 bool gg_timing_read(gg_model *model, gg_setup *compute, gg_setup *schedule) {
-    static const gg_key slowdown = {.name = "slowdown", .type = GG_KEY_REAL, .fallback = "1", .flags = GG_ABOVE_MIN};
     compute_settings work = {0};
     schedule_settings waits = {0};
     if (!gg_setup_bind(compute, gg_compute_keys, &work) || !gg_setup_bind(schedule, gg_schedule_keys, &waits))
@@ -72,6 +140,8 @@ bool gg_timing_read(gg_model *model, gg_setup *compute, gg_setup *schedule) {
         waits.kind = GG_BOUNDED;
         gg_setup_resolve(schedule, "kind", "bounded");
     }
+    if (model->server_leads && !follow_server(model, schedule, &waits))
+        return false;
     if (waits.kind != GG_BOUNDED)
         gg_setup_unused(schedule, "staleness");
     else if (waits.staleness == 0)
@@ -80,25 +150,26 @@ bool gg_timing_read(gg_model *model, gg_setup *compute, gg_setup *schedule) {
         gg_setup_unused(schedule, "timeout");
     if (waits.kind != GG_SYNC)
         gg_setup_unused(schedule, "late");
-    if (isnan(work.time) && !(model->problem.flops > 0))
-        return gg_setup_reject(compute, "time", "the problem %s does not count its flops, so give a time such as 1ms",
-                               model->problem.kind->name);
     model->timing = (gg_timing){
-        .compute_s = isnan(work.time) ? model->problem.flops / GG_REFERENCE_SPEED : work.time,
         .jitter = work.jitter,
-        .slowdown = gg_spread_over_agents(compute, work.slowdown, &slowdown, model->agents),
+        .slowdown = read_slowdowns(model, compute, &work),
         .kind = (gg_schedule_kind)waits.kind,
         .staleness = waits.kind == GG_BOUNDED ? waits.staleness : 0,
         .discards_late = waits.kind == GG_SYNC && waits.late == 1,
         .given_dead_after_s = waits.dead_after,
     };
-    return model->timing.slowdown && read_timeout(schedule, waits.timeout, &model->timing);
+    return model->timing.slowdown && read_compute_time(model, compute, work.time) &&
+           read_timeout(schedule, waits.timeout, &model->timing);
 }
 
 /* A server computes in no time: its slowdown is the spare 0 after the agents'. */
+static double typical_compute_s(const gg_model *model, int node) {
+    return model->timing.compute_s * model->timing.slowdown[node] * model->network.hosts[node].slowness;
+}
+
 static double longest_compute_s(const gg_model *model, int node) {
     const gg_timing *timing = &model->timing;
-    return timing->compute_s * timing->slowdown[node] * (1 + timing->jitter) * model->network.hosts[node].slowness;
+    return typical_compute_s(model, node) * (1 + timing->jitter) * gg_distribution_high(&timing->variation);
 }
 
 static double delivery_s(const gg_network *network, int arc) {
@@ -161,8 +232,7 @@ void gg_timing_derive(gg_model *model) {
     timing->shortest_compute_s = INFINITY;
     for (int i = 0; i < model->agents; i++) {
         compute_s = fmax(compute_s, longest_compute_s(model, i));
-        timing->shortest_compute_s =
-            fmin(timing->shortest_compute_s, longest_compute_s(model, i) / (1 + timing->jitter));
+        timing->shortest_compute_s = fmin(timing->shortest_compute_s, typical_compute_s(model, i));
     }
     for (int arc = 0; arc < model->topology.graph.arcs; arc++)
         slowest_delivery_s = fmax(slowest_delivery_s, delivery_s(network, arc));

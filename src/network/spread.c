@@ -8,7 +8,8 @@
 #include "base/node.h"
 #include "base/units.h"
 
-static const char *const distributions[] = {"constant", "uniform", "exponential", "normal", "lognormal", NULL};
+static const char *const distributions[] = {"constant",  "uniform", "exponential", "normal",
+                                            "lognormal", "pareto",  NULL};
 
 static int distribution_named(const gg_node *map) {
     for (int kind = 0; map->kind == GG_NODE_MAP && map->count == 1 && distributions[kind]; kind++)
@@ -18,7 +19,8 @@ static int distribution_named(const gg_node *map) {
 }
 
 bool gg_distribution_read(gg_setup *setup, const gg_node *node, const gg_key *key, gg_distribution *distribution) {
-    static const char *const shapes[] = {"a value", "[low, high]", "its mean", "[mean, deviation]", "[median, sigma]"};
+    static const char *const shapes[] = {"a value",           "[low, high]",     "its mean",
+                                         "[mean, deviation]", "[median, sigma]", "[minimum, shape]"};
     *distribution = (gg_distribution){GG_CONSTANT};
     if (node->kind != GG_NODE_MAP)
         return gg_setup_read(setup, node, key, &distribution->a);
@@ -37,8 +39,10 @@ bool gg_distribution_read(gg_setup *setup, const gg_node *node, const gg_key *ke
         return gg_setup_reject_at(setup, node, "%s has an upper bound, which a %s distribution would pass; use uniform",
                                   key->name, distributions[kind]);
     static const gg_key sigma = {.name = "sigma", .type = GG_KEY_REAL, .max = 10};
+    static const gg_key shape = {.name = "shape", .type = GG_KEY_REAL, .min = 0.1, .max = 1000};
+    const gg_key *second = kind == GG_LOGNORMAL ? &sigma : kind == GG_PARETO ? &shape : key;
     if (!gg_setup_read(setup, pair ? value->items[0] : value, key, &distribution->a) ||
-        (pair && !gg_setup_read(setup, value->items[1], kind == GG_LOGNORMAL ? &sigma : key, &distribution->b)))
+        (pair && !gg_setup_read(setup, value->items[1], second, &distribution->b)))
         return false;
     return kind != GG_UNIFORM || distribution->a <= distribution->b ||
            gg_setup_reject_at(setup, value, "uniform takes [low, high], and here low is above high");
@@ -58,6 +62,8 @@ double gg_distribution_draw(const gg_distribution *distribution, gg_random *rand
         return value;
     case GG_LOGNORMAL:
         return a * exp(b * gg_random_normal(random));
+    case GG_PARETO:
+        return a * pow(gg_random_uniform(random), -1 / b);
     default:
         return a;
     }
@@ -65,8 +71,25 @@ double gg_distribution_draw(const gg_distribution *distribution, gg_random *rand
 
 double gg_distribution_high(const gg_distribution *distribution) {
     const double a = distribution->a, b = distribution->b, z = 2.326347874;
+    if (distribution->kind == GG_PARETO)
+        return a * pow(100, 1 / b);
     const double high[] = {a, b, a * log(100), a + z * b, a * exp(z * fmin(b, 10))};
     return high[distribution->kind];
+}
+
+double gg_distribution_typical(const gg_distribution *distribution) {
+    const double a = distribution->a, b = distribution->b, half_normal_median = 0.6745;
+    if (distribution->kind == GG_PARETO)
+        return a * pow(2, 1 / b);
+    const double typical[] = {a, (a + b) / 2, a * M_LN2, fmax(a, half_normal_median * b), a};
+    return typical[distribution->kind];
+}
+
+gg_distribution gg_distribution_scaled(gg_distribution distribution, double factor) {
+    distribution.a *= factor;
+    if (distribution.kind == GG_UNIFORM || distribution.kind == GG_NORMAL)
+        distribution.b *= factor;
+    return distribution;
 }
 
 /* What is being filled: a value per agent, or with a topology one per edge. */

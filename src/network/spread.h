@@ -5,20 +5,24 @@
 #include "gossipgrid/random.h"
 #include "graph/topology.h"
 
-typedef enum { GG_CONSTANT, GG_UNIFORM, GG_EXPONENTIAL, GG_NORMAL, GG_LOGNORMAL } gg_distribution_kind;
+typedef enum { GG_CONSTANT, GG_UNIFORM, GG_EXPONENTIAL, GG_NORMAL, GG_LOGNORMAL, GG_PARETO } gg_distribution_kind;
 
 typedef struct gg_distribution {
     gg_distribution_kind kind;
     double a, b;
 } gg_distribution;
 
-/* A single value, or {uniform: [low, high]}, {exponential: mean}, {normal: [mean, deviation]} or
- * {lognormal: [median, sigma]}. `key` gives the name, type and bounds of one value. */
+/* A single value, or {uniform: [low, high]}, {exponential: mean}, {normal: [mean, deviation]},
+ * {lognormal: [median, sigma]} or {pareto: [minimum, shape]}. `key` gives the name, type and bounds of one value. */
 bool gg_distribution_read(gg_setup *setup, const gg_node *node, const gg_key *key, gg_distribution *distribution);
 /* Always positive, but for a constant 0: the normal distribution is cut off below. */
 double gg_distribution_draw(const gg_distribution *distribution, gg_random *random);
 /* The largest value or, where there is none, the 99th percentile. */
 double gg_distribution_high(const gg_distribution *distribution);
+/* The median or, for the normal distribution, a value near it. */
+double gg_distribution_typical(const gg_distribution *distribution);
+/* The distribution of `factor` times a draw. */
+gg_distribution gg_distribution_scaled(gg_distribution distribution, double factor);
 
 /* One value per agent, from a distribution, a list, or a map such as {3: 10, default: 1}. `key->fallback` is the
  * value where none is given, and `node` may be NULL. Returns NULL on bad input. */

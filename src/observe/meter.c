@@ -54,16 +54,16 @@ GG_VECTORISED static double measure_consensus(const gg_meter *meter) {
     memset(mean, 0, (size_t)size * sizeof *mean);
     for (int i = 0; i < agents; i++) {
         const double *x = context->points[i];
-        for (int at = 0; context->is_up[i] && at < size; at += GG_PADDING)
+        for (int at = 0; context->is_measured[i] && at < size; at += GG_PADDING)
             for (int l = 0; l < GG_PADDING; l++)
                 mean[at + l] += x[at + l];
     }
     for (int k = 0; k < size; k++)
-        mean[k] /= context->agents_up;
+        mean[k] /= context->agents_measured;
     for (int i = 0; i < agents; i++)
-        if (context->is_up[i])
+        if (context->is_measured[i])
             add_squares(sums, context->points[i], mean, size);
-    return total(sums) / context->agents_up;
+    return total(sums) / context->agents_measured;
 }
 
 /* The largest |x_i - x*|, within the directions that the cost can see. */
@@ -71,7 +71,7 @@ GG_VECTORISED static double measure_distance(const gg_meter *meter) {
     const gg_problem *problem = &meter->model->problem;
     double largest = 0;
     for (int i = 0; i < meter->model->agents; i++) {
-        if (!meter->context->is_up[i])
+        if (!meter->context->is_measured[i])
             continue;
         const double *x = meter->context->points[i], *optimum = meter->optimum.point;
         double *restrict difference = meter->difference, sums[GG_PADDING] = {0};
@@ -96,13 +96,13 @@ static double measure_cost_gap(gg_meter *meter, bool estimates) {
     double (*const gap)(void *, int, const double *) = estimates ? problem->kind->estimate_gap : problem->kind->gap;
     double sum = 0;
     for (int i = 0; i < meter->model->agents; i++) {
-        if (!context->is_up[i])
+        if (!context->is_measured[i])
             continue;
         if (!at_once)
             meter->gaps[i] = meter->has_optimum ? gap(problem->data, i, context->points[i]) : NAN;
         sum += meter->gaps[i];
     }
-    return sum / context->agents_up;
+    return sum / context->agents_measured;
 }
 
 /* All agents start at one point, so one exact gap serves them all. */
@@ -118,7 +118,7 @@ bool gg_meter_measure(gg_meter *meter, bool with_distance, gg_gap_method method,
     const gg_context *context = meter->context;
     const gg_model *model = meter->model;
     sample->error = sample->cost_gap = sample->consensus = sample->distance = sample->extra = NAN;
-    if (context->agents_up == 0)
+    if (context->agents_measured == 0)
         return false;
     if (meter->is_stale)
         meter->has_optimum = gg_model_optimise(model, context->is_present, &meter->optimum);
@@ -132,7 +132,7 @@ bool gg_meter_measure(gg_meter *meter, bool with_distance, gg_gap_method method,
     if (with_distance)
         sample->distance = measure_distance(meter);
     if (model->algorithm->measure) {
-        const gg_snapshot snapshot = {sample, context->points, context->is_up, meter->optimum.point};
+        const gg_snapshot snapshot = {sample, context->points, context->is_measured, meter->optimum.point};
         sample->extra = model->algorithm->measure(model->algorithm_settings, &model->team, &snapshot);
     }
     return true;
@@ -141,7 +141,7 @@ bool gg_meter_measure(gg_meter *meter, bool with_distance, gg_gap_method method,
 double gg_meter_agent_error(const gg_meter *meter, int agent) {
     double sums[GG_PADDING] = {0};
     add_squares(sums, meter->context->points[agent], meter->mean, meter->model->problem.size);
-    return meter->context->is_up[agent] ? meter->gaps[agent] + total(sums) : NAN;
+    return meter->context->is_measured[agent] ? meter->gaps[agent] + total(sums) : NAN;
 }
 
 const gg_optimum *gg_meter_optimum(const gg_meter *meter) {

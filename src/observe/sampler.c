@@ -145,7 +145,10 @@ static void on_computed(void *context, int agent) {
     gg_sampler *self = context;
     self->rounds[agent]++;
     self->are_scores_settled = false;
-    if (++self->updates < self->context->agents_up || self->context->ending.is_stopped)
+    const gg_model *model = self->context->model;
+    /* A leading server's update counts for every agent, up or not. */
+    if (++self->updates < (model->server_leads ? model->agents : self->context->agents_up) ||
+        self->context->ending.is_stopped)
         return;
     self->updates = 0;
     self->latest.index++;

@@ -14,7 +14,7 @@ static gg_scores take(const gg_context *context, gg_measuring request) {
     gg_scores scores = {.is_taken = true};
     request.flops = context->model->record.exact ? INFINITY : request.flops;
     for (int i = 0; i < problem->agents; i++) {
-        if (!context->is_up[i])
+        if (!context->is_measured[i])
             continue;
         gg_measuring measuring = request;
         problem->kind->measure(problem->data, i, context->points[i], &measuring);
@@ -23,7 +23,7 @@ static gg_scores take(const gg_context *context, gg_measuring request) {
             scores.values[m] += measuring.values[m];
     }
     for (int m = 0; m < problem->measure_count; m++)
-        scores.values[m] = context->agents_up > 0 ? scores.values[m] / context->agents_up : NAN;
+        scores.values[m] = context->agents_measured > 0 ? scores.values[m] / context->agents_measured : NAN;
     return scores;
 }
 

@@ -17,9 +17,11 @@ static const double INSISTED_EFFORT = 100, TARGETLESS_SHARE = 0.2;
 
 static double work_per_round(const gg_model *model) {
     const gg_problem *problem = &model->problem;
-    const double per_agent = 100 + model->layout.gradients * (problem->flops / 8 + 2.0 * problem->size);
+    const double per_agent = 100 + model->layout.gradients * gg_estimator_batches(&model->estimator) *
+                                       (problem->flops / 8 + 2.0 * problem->size);
     const double per_arc = model->topology.changes ? 10 : 20 + model->layout.message / 2.0;
-    return model->agents * per_agent + model->topology.graph.arcs * per_arc;
+    return model->agents * (per_agent + 100.0 * (model->layout.steps - 1)) +
+           model->topology.graph.arcs * per_arc * model->layout.steps;
 }
 
 static gg_pilot_result run_pilot(void *model, const gg_pilot_plan *plan) {

@@ -1,4 +1,5 @@
 /* Mixing with whatever has been heard. A sender's record is its message, then 1 once there has been one. */
+#include "algorithms/toolkit/aggregate.h"
 #include "gossipgrid/toolkit.h"
 
 void gg_inbox_setup(gg_setup *setup, gg_inbox *inbox, const gg_team *team, int numbers, gg_layout *layout) {
@@ -30,7 +31,21 @@ static bool is_usable(const gg_inbox *inbox, const gg_agent *agent, int slot) {
     return agent->fresh[slot] || (inbox->missing == GG_MISSING_LAST && is_present(inbox, agent, slot));
 }
 
+/* A missing neighbour is left out, which for clipping gives its weight to the agent itself. */
+static void mix_robustly(const gg_inbox *inbox, const gg_agent *agent, const double *own, int count, double *mixed) {
+    gg_aggregation *aggregation = agent->team->aggregation;
+    gg_aggregation_add(aggregation, own, agent->self_weight);
+    for (int slot = 0; slot < agent->in_degree; slot++)
+        if (agent->in_weights[slot] != 0 && is_usable(inbox, agent, slot))
+            gg_aggregation_add(aggregation, record_of(inbox, agent, slot), agent->in_weights[slot]);
+    gg_aggregation_finish(aggregation, count, own, mixed);
+}
+
 void gg_inbox_mix(const gg_inbox *inbox, const gg_agent *agent, const double *own, int count, double *mixed) {
+    if (agent->team->aggregation->rule != GG_AGGREGATE_MEAN) {
+        mix_robustly(inbox, agent, own, count, mixed);
+        return;
+    }
     double to_self = 0, spread = 0;
     /* Only the senders of this round's graph have weight. */
     const int degree = agent->in_degree;
@@ -63,6 +78,7 @@ const gg_key gg_mixer_keys[] = {
     {GG_STEP_KEY(gg_mixer)}, {GG_LOCAL_STEPS_KEY(gg_mixer)}, {GG_MISSING_KEY(gg_mixer)}, {0}};
 
 bool gg_mixer_setup(gg_setup *setup, gg_mixer *mixer, const gg_team *team, gg_step_rule *rule, gg_layout *layout) {
+    team->aggregation->is_taken = true;
     gg_inbox_setup(setup, &mixer->inbox, team, team->problem->size, layout);
     return gg_step_setup(setup, &mixer->step, team, rule, layout);
 }

@@ -2,7 +2,7 @@
 #include <glib.h>
 #include <math.h>
 
-#include "gossipgrid/toolkit.h"
+#include "algorithms/estimator.h"
 
 enum { MEMO_ROUNDS = 16, MOST_HALVINGS = 30, GUARDED_ROUNDS = 100 };
 static const double AUTO_POWER = 0.7;
@@ -54,7 +54,6 @@ static double choose_scale(gg_step *step, const gg_team *team, gg_step_rule *rul
 
 static bool choose_schedule(gg_setup *setup, gg_step *step, const gg_team *team, gg_step_rule *rule) {
     const gg_problem *problem = team->problem;
-    bool sampled = problem->traits & GG_PROBLEM_SAMPLED;
     step->at_start = team->at_start;
     step->steepest = GG_NEW(setup, double, problem->agents * problem->blocks);
     step->guarded = problem->kind->feasible != NULL;
@@ -66,7 +65,10 @@ static bool choose_schedule(gg_setup *setup, gg_step *step, const gg_team *team,
                                    "no automatic step is safe with this mixing matrix, which is periodic or does not "
                                    "contract; give each agent some weight on itself, or set algorithm.step");
     }
-    if (sampled || step->always_decays) {
+    /* A steady gradient builds up a direction of 1 / (1 - momentum) times itself. */
+    const gg_estimator *estimator = gg_team_estimator(team);
+    gg_vector_scale(problem->blocks, 1 - estimator->momentum, step->scale, step->scale);
+    if (gg_estimator_is_noisy(estimator, problem) || step->always_decays) {
         step->power = AUTO_POWER;
         const double offset = CLAMP(settling_rounds * gg_team_lag(team), 10, 10000);
         step->offset = ceil(gg_team_tune(team, "step_offset", offset, GG_SMALLER_IS_SAFER));
@@ -77,6 +79,7 @@ static bool choose_schedule(gg_setup *setup, gg_step *step, const gg_team *team,
 
 bool gg_step_setup(gg_setup *setup, gg_step *step, const gg_team *team, gg_step_rule *rule, gg_layout *layout) {
     step->local_steps = MAX(step->local_steps, 1);
+    gg_team_estimator(team)->step = step;
     step->memo = GG_NEW(setup, struct gg_step_memo, MEMO_ROUNDS);
     if (!read_schedule(setup, step) || (step->automatic && !choose_schedule(setup, step, team, rule)))
         return false;

@@ -32,7 +32,20 @@ static void plan_request_to_server(gg_agent *agent, gg_step_plan *plan) {
     plan_around_server(agent, plan);
 }
 
+static void plan_led_by_server(gg_agent *agent, gg_step_plan *plan) {
+    plan->notifies = false;
+    if (agent->is_server) {
+        plan->gradients = 0;
+        return;
+    }
+    plan->answers = true;
+    plan->wait = GG_WAIT_ANY;
+    plan->patience = INFINITY;
+}
+
 gg_plan_function *gg_steps_preset(unsigned traits) {
+    if ((traits & GG_SERVER_LEADS) == GG_SERVER_LEADS)
+        return plan_led_by_server;
     if (traits & GG_SERVER)
         return traits & GG_REPLIES ? plan_request_to_server : plan_around_server;
     return traits & GG_REPLIES ? plan_request : NULL;

@@ -109,6 +109,30 @@ bool gg_classifier_gradient(void *data, int agent, uint64_t draw, const double *
     return true;
 }
 
+int gg_classifier_parts(void *data, int agent) {
+    const gg_classifier *classifier = data;
+    return 1 + (int)((gg_classifier_share(classifier, agent).count - 1) / classifier->settings->batch);
+}
+
+/* The parts take the rows in turn, so that each is a cross-section even of sorted data. */
+void gg_classifier_part_gradient(void *data, int agent, int part, const double *x, double *gradient) {
+    gg_classifier *classifier = data;
+    const gg_selection own = gg_classifier_share(classifier, agent);
+    const int parts = gg_classifier_parts(data, agent);
+    const double factor = gg_classifier_row_weight(classifier, agent) * parts;
+    for (int place = part; place < own.count;) {
+        const bool adds = place > part;
+        int taken[GG_CLASSIFY_SPAN];
+        gg_selection rows = gg_selection_part(own, 0, 0);
+        for (; rows.count < GG_CLASSIFY_SPAN && place < own.count; place += parts)
+            taken[rows.count++] = own.rows[place];
+        rows.rows = taken;
+        if (!classifier->model->gradient(classifier, rows, x, factor, adds, gradient))
+            gradient[0] = NAN; /* The outputs have overflowed, and the run ends as diverged. */
+    }
+    gg_vector_add(classifier->size, classifier->settings->regularization, x, gradient);
+}
+
 /* The means over the agent's tour of `count` of the rows. */
 static gg_score mean_score(gg_classifier *classifier, gg_selection rows, int agent, int count, const double *x) {
     gg_score score = {0};

@@ -102,6 +102,8 @@ void gg_classifier_normalise(int classes, int label, double *outputs, gg_score *
 bool gg_classifier_load(gg_setup *setup, void *settings);
 int gg_classifier_implied_agents(const void *settings);
 bool gg_classifier_gradient(void *data, int agent, uint64_t draw, const double *x, double *gradient, double *largest);
+int gg_classifier_parts(void *data, int agent);
+void gg_classifier_part_gradient(void *data, int agent, int part, const double *x, double *gradient);
 void gg_classifier_measure(void *data, int agent, const double *x, gg_measuring *measuring);
 void gg_classifier_describe(void *data, gg_output *output);
 void gg_classifier_report(void *data, const double *const *points, gg_output *output);

@@ -32,20 +32,46 @@ void gg_linear_gram(const gg_linear *model, int agent, double *matrix) {
         matrix[k * model->d + k] += model->regularization;
 }
 
+/* Adds `scale` times the gradients of up to BATCH_SPAN rows. */
+static void add_rows(const gg_linear *model, const int *rows, int count, double scale, const double *x,
+                     double *gradient) {
+    double slopes[BATCH_SPAN], labels[BATCH_SPAN];
+    for (int i = 0; i < count; i++) {
+        labels[i] = model->data.labels[rows[i]];
+        slopes[i] = cblas_ddot(model->d, row_of(model, rows[i]), 1, x, 1);
+    }
+    if (count > 0)
+        model->loss->slopes(count, labels, slopes);
+    for (int i = 0; i < count; i++)
+        cblas_daxpy(model->d, scale * slopes[i], row_of(model, rows[i]), 1, gradient, 1);
+}
+
 static void add_batch(const gg_linear *model, gg_share own, gg_random random, const double *x, double *gradient) {
-    double scale = model->row_share * own.count / (double)model->batch, slopes[BATCH_SPAN], labels[BATCH_SPAN];
-    const double *rows[BATCH_SPAN];
+    int rows[BATCH_SPAN];
     for (int64_t left = model->batch; left > 0; left -= BATCH_SPAN) {
         int count = (int)MIN(left, BATCH_SPAN);
-        for (int i = 0; i < count; i++) {
-            int row = own.first + gg_random_below(&random, own.count);
-            rows[i] = row_of(model, row);
-            labels[i] = model->data.labels[row];
-            slopes[i] = cblas_ddot(model->d, rows[i], 1, x, 1);
-        }
-        model->loss->slopes(count, labels, slopes);
         for (int i = 0; i < count; i++)
-            cblas_daxpy(model->d, scale * slopes[i], rows[i], 1, gradient, 1);
+            rows[i] = own.first + gg_random_below(&random, own.count);
+        add_rows(model, rows, count, model->row_share * own.count / (double)model->batch, x, gradient);
+    }
+}
+
+int gg_linear_parts(void *data, int agent) {
+    const gg_linear *model = data;
+    return 1 + (int)((gg_dataset_share(&model->data, agent).count - 1) / model->batch);
+}
+
+/* The parts take the rows in turn, so that each is a cross-section even of sorted data. */
+void gg_linear_part_gradient(void *data, int agent, int part, const double *x, double *gradient) {
+    const gg_linear *model = data;
+    const gg_share own = gg_dataset_share(&model->data, agent);
+    const int parts = gg_linear_parts(data, agent);
+    gg_vector_scale(model->d, model->regularization, x, gradient);
+    for (int place = part; place < own.count;) {
+        int rows[BATCH_SPAN], count = 0;
+        for (; count < BATCH_SPAN && place < own.count; place += parts)
+            rows[count++] = own.first + place;
+        add_rows(model, rows, count, model->row_share * parts, x, gradient);
     }
 }
 

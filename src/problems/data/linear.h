@@ -46,6 +46,8 @@ void gg_linear_gram(const gg_linear *model, int agent, double *matrix);
 
 /* Parts of a gg_problem_kind. */
 bool gg_linear_gradient(void *data, int agent, uint64_t draw, const double *x, double *gradient, double *largest);
+int gg_linear_parts(void *data, int agent);
+void gg_linear_part_gradient(void *data, int agent, int part, const double *x, double *gradient);
 void gg_linear_curvature(void *data, int agent, const double *x, gg_curvature *curvature);
 bool gg_linear_optimum(void *data, const double *weights, double *x, double *cost);
 void gg_linear_describe(void *data, gg_output *output);

@@ -148,6 +148,7 @@ typedef struct lone_descent {
 } lone_descent;
 
 static int setups;
+static bool saw_the_runs_randomness;
 
 static bool set_up_descent(gg_setup *setup, void *settings, const gg_team *team, gg_layout *layout) {
     (void)setup;
@@ -158,6 +159,8 @@ static bool set_up_descent(gg_setup *setup, void *settings, const gg_team *team,
 }
 
 static void descend(gg_agent *agent) {
+    gg_random own = gg_agent_random(agent), of_the_run = gg_random_at(1, GG_RANDOM_ALGORITHM, 0, 0, 0);
+    saw_the_runs_randomness |= gg_random_bits(&own) == gg_random_bits(&of_the_run);
     gg_agent_gradient(agent, agent->x, agent->state);
     gg_vector_add(agent->size, -((const lone_descent *)agent->settings)->step, agent->state, agent->x);
 }
@@ -172,6 +175,8 @@ TEST(a_plug_in_is_tuned_but_not_while_its_scenario_is_validated) {
     const char *scenario = "{algorithm: {kind: lone-descent}, problem: {kind: consensus, values: [3]}}";
     MODEL_OF(scenario);
     CHECK(setups == 1);
+    description_of(MODEL_OF(scenario));
+    CHECK(setups > 5 && !saw_the_runs_randomness);
     const test_run run = RUN_OF(scenario); /* The curvature is 1, so a step of 1 lands on the optimum. */
     CHECK(fact(run.facts, "tuned_pace") == 64 && fact(run.facts, "rounds") == 1);
 }

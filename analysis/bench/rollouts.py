@@ -238,6 +238,7 @@ def own_rate(d: int, isa: str) -> float:
     scenario = {
         "problem": {"gradient": "reinforce", "states": d, "paths": PATHS, "horizon": HORIZON},
         "topology": {"agents": AGENTS},
+        "algorithm": {"tuning": "formula"},
         "stop": {"error": "none", "rounds": 8000 // d**2 + 30},
     }
     with mock.patch.dict(os.environ, GOSSIPGRID_ISA=isa):

@@ -18,6 +18,7 @@ def scenario(agents: int, rounds: int, kind: str = "ring", states: int = 3, **se
     return {
         "topology": {"kind": kind, "agents": agents},
         "problem": {"states": states},
+        "algorithm": {"edge_factor": 0.05},  # A given weight needs no pilot runs, so only the engine is timed.
         "compute": {"jitter": 0.3},
         "stop": {"error": "none", "rounds": rounds},
         **sections,

@@ -87,7 +87,7 @@ def row(name: str, cases: list[Scenario]) -> list[object]:
 def main() -> None:
     header = ["cases", "default, mean", "default, worst", "formula, median", "pilots' rounds over the run's"]
     print_table("Rounds over the best on a grid, on a perfect network", ["algorithm", *header],
-                (row(f"`{algorithm}`", list(scenarios(algorithm, {}, 5))) for algorithm in EXACT))
+                (row(f"`{algorithm}`", list(scenarios(algorithm, {}, 4))) for algorithm in EXACT))
     print_table("The same under other conditions", ["condition", *header],
-                (row(name, [case for algorithm in algorithms for case in scenarios(algorithm, sections, 2)])
+                (row(name, [case for algorithm in algorithms for case in scenarios(algorithm, sections, 1)])
                  for name, algorithms, sections in CONDITIONS))

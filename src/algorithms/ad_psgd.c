@@ -55,13 +55,9 @@ static void compute(gg_agent *agent) {
         agent->send[slot] = agent->send[slot] && chosen-- == 0;
 }
 
-/* The agent takes its amount only as the reply is written. A full link may skip the reply, and the sum must still hold.
- */
 static void write_message(gg_agent *agent, int slot, double *message) {
     (void)slot;
     gg_vector_copy(agent->size, gg_agent_vector(agent, agent->replying ? TAKEN : PLEDGED), message);
-    if (agent->replying)
-        gg_vector_add(agent->size, 1, gg_agent_vector(agent, TAKEN), agent->x);
 }
 
 static void receive(gg_agent *agent, int slot, const double *message) {
@@ -74,6 +70,7 @@ static void receive(gg_agent *agent, int slot, const double *message) {
     double *x = agent->x, *pledged = gg_agent_vector(agent, PLEDGED), *taken = gg_agent_vector(agent, TAKEN);
     for (int i = 0; i < agent->size; i++)
         taken[i] = m->waiting_rounds > 0 ? (message[i] - (2 * x[i] - pledged[i])) / 4 : (message[i] - x[i]) / 2;
+    gg_vector_add(agent->size, 1, taken, x);
     gg_agent_reply(agent, slot);
 }
 

@@ -182,8 +182,8 @@ static double choose_horizon(const search *s) {
     const double longest = fmin(task->affordable_rounds, settled || task->diminishing ? task->long_rounds : INFINITY);
     if (limit <= longest && (!task->has_target || needed > 2 * limit))
         return ceil(limit);
-    /* A run that will end as stalled lasts many times its horizon, so that is kept short. */
-    if (settled && task->has_target && needed > longest)
+    /* Where the target is far out of reach, long pilots would cost much and change little. */
+    if (task->has_target && (settled ? needed > longest : task->diminishing && needed > 2 * longest))
         return ceil(fmin(longest, task->long_rounds / SHORT_HORIZON_SHARE));
     return longest;
 }

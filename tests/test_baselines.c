@@ -65,6 +65,7 @@ static double mixed(gg_inbox inbox) {
     gg_agent agent = {.in_state = records,
                       .in_degree = 4,
                       .alive = (bool[]){true, true, false, true},
+                      .expected = (bool[]){true, true, true, true},
                       .fresh = (bool[]){true, false, false, false},
                       .self_weight = 0.1,
                       .in_weights = (double[]){0.2, 0.3, 0.15, 0.25}};

@@ -128,7 +128,7 @@ TEST(a_default_that_would_change_another_cell_is_not_written) {
 }
 
 TEST(the_fingerprint_follows_settings_and_file_contents_only) {
-    CHECK(!strcmp(resolution_of("").fingerprint, resolution_of("stop: {rounds: 100000}\nseed: 1 # so").fingerprint));
+    CHECK(!strcmp(resolution_of("").fingerprint, resolution_of("network: {loss: 0}\nseed: 1 # so").fingerprint));
     CHECK(strcmp(resolution_of("").fingerprint, resolution_of("seed: 2").fingerprint) != 0);
     const char *scenario = "topology: {kind: file, path: net.txt}";
     const char *path = scratch_file("net.txt", "0 1\n1 2\n");

@@ -145,6 +145,49 @@ TEST(directed_and_changing_graphs_are_solved_or_refused) {
 }
 
 /* Outside its theory an algorithm may fail, but the run ends, says so beforehand, and accounts for its messages. */
+/* The one status that the run's own numbers allow. */
+static const char *status_due(test_run run, double target, double rounds) {
+    if (share_left(run) <= target)
+        return "converged";
+    if (!(share_left(run) < 1e3))
+        return "diverged";
+    return fact(run.facts, "rounds") >= rounds ? "limit" : "stalled";
+}
+
+TEST(the_robust_find_the_survivors_optimum_and_recover_from_a_blank_restart) {
+    static const char *const faults[] = {"faults=[{agent: 1, from: 20ms}]",
+                                         "faults=[{agent: 0, from: 20ms, until: 90ms, restart: blank}]"};
+    static const double means[] = {(1 + 6 + 11) / 3.0, (1 + 2 + 6 + 11) / 4.0};
+    for (const gg_algorithm *const *algorithm = gg_algorithms(); *algorithm; algorithm++)
+        for (size_t f = 0; f < G_N_ELEMENTS(faults); f++) {
+            if (refuses(*algorithm, faults[f]))
+                continue;
+            test_run run = RUN_OF(SMALL, kind_of(*algorithm), faults[f], "problem={kind: consensus, values: [1, 2, 6, 11]}",
+                                  "stop={distance: 1e-7, rounds: 3000}");
+            const double estimate = csv_matrix(run_file(run, "policies.csv")).values[1];
+            const bool has_converged = strcmp(status_of(run), "converged") == 0;
+            CHECK_THAT(has_converged == (fabs(estimate - means[f]) < 1e-5), "%s, %s: %s at %g", (*algorithm)->name,
+                       faults[f], status_of(run), estimate);
+            if (is_among((*algorithm)->name, LIST("mf-dpgm", "centralized", "admm-tracking", "asy-sonata")))
+                CHECK_THAT(has_converged, "%s, %s: %s", (*algorithm)->name, faults[f], status_of(run));
+        }
+}
+
+TEST(compression_shrinks_every_message_by_its_ratio) {
+    static const char compression[] = "algorithm.compression={kind: float32}";
+    for (const gg_algorithm *const *algorithm = gg_algorithms(); *algorithm; algorithm++) {
+        if (refuses(*algorithm, compression))
+            continue;
+        const char *kind = TEXT("algorithm={kind: %s, tuning: formula}", (*algorithm)->name);
+        test_run whole = RUN_OF(SMALL, kind, "stop={error: none, rounds: 20}"),
+                 halved = RUN_OF(SMALL, kind, compression, "stop={error: none, rounds: 20}");
+        const double ratio = fact(halved.facts, "message_bytes") / fact(whole.facts, "message_bytes");
+        CHECK_THAT(ratio == 0.5, "%s: messages shrink to %g", (*algorithm)->name, ratio);
+        CHECK_LEFT(halved, 1.01 * share_left(whole) + 1e-10, *algorithm, compression);
+        CHECK_THAT(share_left(halved) != share_left(whole), "%s: nothing was rounded", (*algorithm)->name);
+    }
+}
+
 TEST(bad_networks_run_and_the_robust_stay_exact) {
     static const struct {
         const char *trouble;
@@ -152,7 +195,6 @@ TEST(bad_networks_run_and_the_robust_stay_exact) {
     } networks[] = {
         {"network.loss=0.2", GG_COVERS_LOSS},
         {"schedule.kind=async", GG_COVERS_ASYNCHRONY},
-        {"faults=[{agent: 1, from: 20ms}]"},
         {"faults=[{agent: 0, from: 20ms, until: 90ms, restart: blank}, {edge: [1, 2], from: 5ms, until: 50ms}]"},
         {"algorithm.compression={kind: quantize, bits: 6}"},
     };
@@ -165,11 +207,11 @@ TEST(bad_networks_run_and_the_robust_stay_exact) {
                 CHECK_CONTAINS(REFUSAL_OF(SMALL, kind_of(*algorithm), trouble), (*algorithm)->name);
                 continue;
             }
-            test_run run =
-                RUN_OF(SMALL, kind_of(*algorithm), trouble, "compute.jitter=0.3",
-                       (*algorithm)->traits & networks[n].covered_by ? "stop={relative_error: 1e-14, rounds: 3000}"
-                                                                     : "stop={relative_error: 1e-14, rounds: 500}");
-            CHECK(is_among(status_of(run), LIST("converged", "limit", "stalled", "diverged")));
+            const int rounds = (*algorithm)->traits & networks[n].covered_by ? 3000 : 500;
+            test_run run = RUN_OF(SMALL, kind_of(*algorithm), trouble, "compute.jitter=0.3",
+                                  TEXT("stop={relative_error: 1e-14, rounds: %d}", rounds));
+            CHECK_THAT(strcmp(status_of(run), status_due(run, 1e-14, rounds)) == 0, "%s, %s: %s with %g left at round %g",
+                       (*algorithm)->name, trouble, status_of(run), share_left(run), fact(run.facts, "rounds"));
             CHECK(fact(run.facts, "messages") ==
                   fact(run.facts, "delivered") + fact(run.facts, "dropped") + fact(run.facts, "in_flight"));
             if ((*algorithm)->traits & networks[n].covered_by)

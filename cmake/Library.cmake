@@ -62,3 +62,8 @@ target_link_libraries(gg_command PRIVATE gossipgrid gg_one_thread PkgConfig::SUP
 set_target_properties(gg_command PROPERTIES OUTPUT_NAME gossipgrid INSTALL_RPATH "$ORIGIN/${bin_to_lib}")
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/gossipgrid)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/scenarios ${PROJECT_BINARY_DIR}/share/gossipgrid/scenarios SYMBOLIC)
+
+# UBSan's check of virtual calls needs type information that SimGrid does not export for its Dijkstra zone.
+if(GG_SANITIZE)
+  set_source_files_properties(src/simgrid/shim_dijkstra.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=vptr)
+endif()

@@ -124,6 +124,15 @@ TEST(a_plug_in_is_listed_swept_and_fingerprinted_like_a_built_in) {
     CHECK_CONTAINS(SUCCEED("run", "s.yaml", "--plugin", "trap.so", "--no-report", "-o", "r").err, "r/previous/1");
 }
 
+TEST(a_plug_in_takes_the_place_of_a_baseline_of_its_name) {
+    const char *mine = trap_plugin("mine.so", "-DNAME=\"fedavg\"");
+    scratch_file("s.yaml", TINY "algorithm: {kind: fedavg}");
+    CHECK_CONTAINS(SUCCEED("check", "s.yaml").err, "server");
+    CHECK(!strstr(SUCCEED("check", "s.yaml", "--plugin", mine).err, "server"));
+    CHECK_CONTAINS(REFUSED("list", "--plugin", mine, "--plugin", trap_plugin("other.so", "-DNAME=\"FedAvg\"")),
+                   "is taken");
+}
+
 TEST(a_broken_plug_in_gets_a_message_that_names_the_cause) {
     static const char *const cases[][2] = {
         {"-DOTHER_INTERFACE=99", "built for version 99"}, {"-DUNDECLARED", "declares nothing"},

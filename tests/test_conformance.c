@@ -162,8 +162,9 @@ TEST(the_robust_find_the_survivors_optimum_and_recover_from_a_blank_restart) {
         for (size_t f = 0; f < G_N_ELEMENTS(faults); f++) {
             if (refuses(*algorithm, faults[f]))
                 continue;
-            test_run run = RUN_OF(SMALL, kind_of(*algorithm), faults[f], "problem={kind: consensus, values: [1, 2, 6, 11]}",
-                                  "stop={distance: 1e-7, rounds: 3000}");
+            test_run run =
+                RUN_OF(SMALL, kind_of(*algorithm), faults[f], "problem={kind: consensus, values: [1, 2, 6, 11]}",
+                       "stop={distance: 1e-7, rounds: 3000}");
             const double estimate = csv_matrix(run_file(run, "policies.csv")).values[1];
             const bool has_converged = strcmp(status_of(run), "converged") == 0;
             CHECK_THAT(has_converged == (fabs(estimate - means[f]) < 1e-5), "%s, %s: %s at %g", (*algorithm)->name,
@@ -210,8 +211,9 @@ TEST(bad_networks_run_and_the_robust_stay_exact) {
             const int rounds = (*algorithm)->traits & networks[n].covered_by ? 3000 : 500;
             test_run run = RUN_OF(SMALL, kind_of(*algorithm), trouble, "compute.jitter=0.3",
                                   TEXT("stop={relative_error: 1e-14, rounds: %d}", rounds));
-            CHECK_THAT(strcmp(status_of(run), status_due(run, 1e-14, rounds)) == 0, "%s, %s: %s with %g left at round %g",
-                       (*algorithm)->name, trouble, status_of(run), share_left(run), fact(run.facts, "rounds"));
+            CHECK_THAT(strcmp(status_of(run), status_due(run, 1e-14, rounds)) == 0,
+                       "%s, %s: %s with %g left at round %g", (*algorithm)->name, trouble, status_of(run),
+                       share_left(run), fact(run.facts, "rounds"));
             CHECK(fact(run.facts, "messages") ==
                   fact(run.facts, "delivered") + fact(run.facts, "dropped") + fact(run.facts, "in_flight"));
             if ((*algorithm)->traits & networks[n].covered_by)

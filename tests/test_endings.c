@@ -25,8 +25,8 @@ TEST(a_run_that_is_cut_off_says_by_what_and_whether_it_was_improving) {
     CHECK_CONTAINS(text_of(hopeless, "ended_by"), "default limit");
     CHECK_CONTAINS(text_of(RUN_OF(SLOW, "stop.rounds=500"), "ended_by"), "stop.rounds");
     CHECK_CONTAINS(text_of(RUN_OF(SLOW, "stop.time=1s"), "ended_by"), "stop.time");
-    test_run level =
-        RUN_OF("{problem: {kind: least-squares}, algorithm: {kind: dgd, step: 0.1}, stop: {error: none, rounds: 5000}}");
+    test_run level = RUN_OF(
+        "{problem: {kind: least-squares}, algorithm: {kind: dgd, step: 0.1}, stop: {error: none, rounds: 5000}}");
     CHECK(!is(level, "improving") && is(level, "settled_away"));
 }
 

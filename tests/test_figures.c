@@ -60,7 +60,8 @@ TEST(two_swept_keys_give_a_sweep_and_a_heat_map) {
     for (int c = 0; c < 6; c++)
         made_up_run(c, c == 4 ? "stalled" : "converged", 10.5 + c, "");
     draw_report();
-    CHECK_CONTAINS(file_text(figure_path("sweep_network_bandwidth.csv")), "\n1,125000,11.5,11.5,11.5,1,1,,\"ring, band");
+    CHECK_CONTAINS(file_text(figure_path("sweep_network_bandwidth.csv")),
+                   "\n1,125000,11.5,11.5,11.5,1,1,,\"ring, band");
     CHECK_CONTAINS(file_text(figure_path("sweep_network_bandwidth.csv")), "\n2,125000,inf,inf,inf,1,0,");
     CHECK_CONTAINS(shown_text("sweep_network_bandwidth"), "Link bandwidth (Mbit/s)");
     CHECK_CONTAINS(file_text(figure_path("heatmap_topology_kind_network_bandwidth.csv")), "\n3,2,15.5,");
@@ -257,12 +258,15 @@ TEST(a_divergence_is_marked_and_wins_nothing) {
     gg_matrix median = data_column("error_time", "median"), ending = data_column("error_time", "ending");
     CHECK(median.values[median.rows - 2] == median.values[0] && ending.values[ending.rows - 1] == 1);
     CHECK(!strchr(run_case("report/all-diverge", true), '#') && !strstr(page_text(), "class=\"rank"));
-    CHECK(occurrences(shown_text("error_time"), "(diverged)") == 2 && occurrences(shown_text("ranking"), "diverged") == 2);
+    CHECK(occurrences(shown_text("error_time"), "(diverged)") == 2 &&
+          occurrences(shown_text("ranking"), "diverged") == 2);
 }
 
 TEST(long_names_stay_distinct_in_every_figure) {
     run_case("report/long-names", true);
-    for (const char *const *figure = LIST("error_time", "ranking", "sweep_network_latency", "heatmap_network_latency_variant"); *figure; figure++)
+    for (const char *const *figure =
+             LIST("error_time", "ranking", "sweep_network_latency", "heatmap_network_latency_variant");
+         *figure; figure++)
         CHECK_THAT(strstr(shown_text(*figure), "small") && strstr(shown_text(*figure), "large"), "%s", *figure);
     const char *ranking = shown_text("ranking");
     CHECK(occurrences(ranking, "small") == 3 && occurrences(ranking, " 12ms") == 3 && strstr(ranking, "…"));
@@ -275,7 +279,8 @@ TEST(tiles_show_close_numbers_apart_and_name_what_is_not_a_number) {
     made_up_run(2, "diverged", 1, "'target': 'none'");
     made_up_run(3, "limit", 1, "'target': 'none', 'error': 0.5, 'ended_by': 'default limit', 'improving': true");
     draw_report();
-    for (const char *const *part = LIST("0.0037", "0.0043", "diverged", "≤0.5", "Step size", "Share of messages lost"); *part; part++)
+    for (const char *const *part = LIST("0.0037", "0.0043", "diverged", "≤0.5", "Step size", "Share of messages lost");
+         *part; part++)
         CHECK_CONTAINS(shown_text("heatmap_algorithm_step_network_loss"), *part);
 }
 
@@ -297,14 +302,17 @@ TEST(the_timeline_keeps_intervals_thinner_than_a_pixel) {
     made_up_run(0, "converged", 1, "");
     g_autoptr(GString) timeline = g_string_new("agent,state,from_s,until_s\n");
     for (int i = 0; i < INTERVALS; i++)
-        g_string_append_printf(timeline, "%d,computing,%d,%d.0001\n%d,waiting,%d.0001,%d\n", i % 5, i / 5, i / 5, i % 5, i / 5, i / 5 + 1);
+        g_string_append_printf(timeline, "%d,computing,%d,%d.0001\n%d,waiting,%d.0001,%d\n", i % 5, i / 5, i / 5, i % 5,
+                               i / 5, i / 5 + 1);
     made_up_file(0, "timeline.csv", timeline->str);
     made_up_file(0, "agents.csv", "agent,label,computing_s\n0,,1\n1,,1\n2,,1\n3,,1\n4,,1\n");
     draw_report();
-    g_autoptr(GRegex) box = g_regex_new("fill = 'rgb\\(  0, 114, 178\\)'[^>]*points = '([\\d.]+),[^ ]+ ([\\d.]+),[^ ]+ ([\\d.]+),", 0, 0, NULL);
+    g_autoptr(GRegex) box = g_regex_new(
+        "fill = 'rgb\\(  0, 114, 178\\)'[^>]*points = '([\\d.]+),[^ ]+ ([\\d.]+),[^ ]+ ([\\d.]+),", 0, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     int drawn = 0;
-    for (g_regex_match(box, file_text(figure_path("timeline.svg")), 0, &match); g_match_info_matches(match); g_match_info_next(match, NULL)) {
+    for (g_regex_match(box, file_text(figure_path("timeline.svg")), 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
         g_auto(GStrv) x = g_match_info_fetch_all(match);
         const double width = fabs(g_ascii_strtod(x[3], NULL) - g_ascii_strtod(x[1], NULL));
         drawn += width > 1.15 && width < 1.5;
@@ -330,8 +338,10 @@ TEST(names_cover_neither_each_other_nor_a_node) {
         placed += !isnan(at.x);
         CHECK(!(fabs(at.x) + half > 1.2));
         for (int k = 0; k < NODES; k++) {
-            CHECK(!(fabs(at.x - drawing.points[k].x) < half + radius && fabs(at.y - drawing.points[k].y) < font / 2 + radius));
-            CHECK(k == i || !(fabs(at.x - labels[k].centre.x) < half + gg_text_width_em(names[k]) * font / 2 && fabs(at.y - labels[k].centre.y) < font));
+            CHECK(!(fabs(at.x - drawing.points[k].x) < half + radius &&
+                    fabs(at.y - drawing.points[k].y) < font / 2 + radius));
+            CHECK(k == i || !(fabs(at.x - labels[k].centre.x) < half + gg_text_width_em(names[k]) * font / 2 &&
+                              fabs(at.y - labels[k].centre.y) < font));
         }
     }
     CHECK_THAT(placed > 90, "%d placed", placed);
@@ -341,14 +351,15 @@ TEST(an_overlay_is_drawn_on_its_map_with_each_links_load) {
     made_up_variants(1, LIST("a"));
     made_up_run(0, "converged", 1, "");
     made_up_file(0, "edges.csv", "from,to\n0,1\n1,2\n");
-    made_up_file(0, "map_sites.csv", "site,name,latitude,longitude\n0,West,0,-10\n1,Hub,0,0\n2,East,0,10\n3,North,10,0\n");
+    made_up_file(0, "map_sites.csv",
+                 "site,name,latitude,longitude\n0,West,0,-10\n1,Hub,0,0\n2,East,0,10\n3,North,10,0\n");
     made_up_file(0, "map_placement.csv", "node,site\n0,2\n1,0\n2,0\n");
     made_up_file(0, "map_links.csv", "from,to,load_s\n0,1,0.002\n1,0,0.003\n1,2,0.001\n2,1,0.001\n1,3,0\n3,1,0\n");
     draw_report();
     for (const char *const *part = LIST("West", "Hub", "North", "(ms)"); *part; part++)
         CHECK_CONTAINS(shown_text("map"), *part);
     /* Three links with the lightest first, the one edge that leaves its site, and four sites. */
-    gg_matrix load = data_column("map", "load_s"), x = data_column("map", "x"), to_x = data_column("map", "to_x");
+    gg_matrix load = data_column("map", "load"), x = data_column("map", "x"), to_x = data_column("map", "to_x");
     gg_matrix agent = data_column("map", "agent");
     REQUIRE(load.rows == 8);
     CHECK(load.values[0] == 0 && load.values[1] == 0.001 && load.values[2] == 0.003);
@@ -356,14 +367,18 @@ TEST(an_overlay_is_drawn_on_its_map_with_each_links_load) {
     CHECK(agent.values[4] == 1 && isnan(agent.values[5]) && agent.values[6] == 0);
 }
 
-#define LEARNER "'error': null, 'start_error': null, 'measures': 'train_loss test_accuracy', 'rising_measures': 'test_accuracy', "
+#define LEARNER \
+    "'error': null, 'start_error': null, 'measures': 'train_loss test_accuracy', 'rising_measures': 'test_accuracy', "
 
 TEST(a_problems_own_measures_are_ranked_and_drawn) {
     made_up_variants(1, LIST("poor", "good"));
     for (int run = 0; run < 2; run++) {
-        made_up_run(run, "limit", 4, TEXT(LEARNER "'target': 'none', 'train_loss': 0.5, 'test_accuracy': 0.%d", 6 + 3 * run));
-        made_up_file(run, "trace.csv", TEXT("time_s,round,error,bytes,train_loss,test_accuracy,estimated\n0,0,,0,2,0.1,1\n"
-                                            "1,1,,1,,,0\n4,4,,4,0.5,0.%d,0\n", 6 + 3 * run));
+        made_up_run(run, "limit", 4,
+                    TEXT(LEARNER "'target': 'none', 'train_loss': 0.5, 'test_accuracy': 0.%d", 6 + 3 * run));
+        made_up_file(run, "trace.csv",
+                     TEXT("time_s,round,error,bytes,train_loss,test_accuracy,estimated\n0,0,,0,2,0.1,1\n"
+                          "1,1,,1,,,0\n4,4,,4,0.5,0.%d,0\n",
+                          6 + 3 * run));
     }
     CHECK_CONTAINS(summary_text(), "Highest test accuracy: good.");
     CHECK_CONTAINS(summary_text(), "#1 0.9");

@@ -74,5 +74,6 @@ const gg_algorithm_alias *gg_algorithms_alias(const gg_node *kind) {
 }
 
 bool gg_algorithms_add(const gg_algorithm *algorithm) {
-    GG_ROSTER_ADD(known, algorithm);
+    enum { RESERVED = 15 }; /* up to choco-sgd, as docs/plugins.md promises; add new ones at the end */
+    GG_ROSTER_ADD(known, RESERVED, algorithm);
 }

@@ -137,7 +137,7 @@ static bool start_helper(const gg_request *request, helper *started, gg_error *e
     g_autofree char *path = g_build_filename(folder, GG_HELPER_FOLDER, python ? "python" : "helper", NULL);
     const char *arguments[] = {python ? g_getenv("GOSSIPGRID_PYTHON") ?: "python3" : path, python ? path : NULL, NULL};
     int failure;
-    if (python && request->scenario->start_helper) {
+    if (request->scenario && request->scenario->start_helper) {
         started->process = request->scenario->start_helper(sockets[1], sockets[0]);
         failure = started->process > 0 ? 0 : -started->process ?: ECHILD;
     } else {

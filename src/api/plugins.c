@@ -92,7 +92,8 @@ static bool add_algorithm(const origin *from, const void *member) {
            require(from, name, algorithm->compute, "compute") &&
            require(from, name, !algorithm->measure || is_word(algorithm->measure_name), "measure_name") &&
            require(from, name, algorithm->measure || !algorithm->measure_name, "measure") &&
-           (gg_algorithms_add(algorithm) ? remember(from, name) : refuse_name(from, name));
+           (!gg_plugin_of(from->what, name) && gg_algorithms_add(algorithm) ? remember(from, name)
+                                                                            : refuse_name(from, name));
 }
 
 static bool add_problem(const origin *from, const void *member) {
@@ -105,7 +106,8 @@ static bool add_problem(const origin *from, const void *member) {
            require(from, name, problem->setup, "setup") && require(from, name, problem->gradient, "gradient") &&
            require(from, name, problem->optimum || (problem->measure && !problem->gap), "optimum") &&
            require(from, name, problem->gap || !problem->optimum, "gap") &&
-           (gg_problems_add(problem) ? remember(from, name) : refuse_name(from, name));
+           (!gg_plugin_of(from->what, name) && gg_problems_add(problem) ? remember(from, name)
+                                                                        : refuse_name(from, name));
 }
 
 static const struct {

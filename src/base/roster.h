@@ -6,14 +6,15 @@
 
 enum { GG_ROSTER_SIZE = 128 };
 
-/* The body of a function that appends `member`, and returns false if its name is taken or there is no room. */
-#define GG_ROSTER_ADD(roster, member)                                       \
-    int count = 0;                                                          \
-    for (; (roster)[count]; count++)                                        \
-        if (g_ascii_strcasecmp((roster)[count]->name, (member)->name) == 0) \
-            return false;                                                   \
-    if (count + 1 < GG_ROSTER_SIZE)                                         \
-        (roster)[count] = (member);                                         \
-    return count + 1 < GG_ROSTER_SIZE
+/* The body of a function that adds `member`, in the place of a namesake if there is one. It returns false if that is
+ * among the first `reserved`, or there is no room. */
+#define GG_ROSTER_ADD(roster, reserved, member)                                               \
+    int place = 0;                                                                            \
+    while ((roster)[place] && g_ascii_strcasecmp((roster)[place]->name, (member)->name) != 0) \
+        place++;                                                                              \
+    if (place < (reserved) || place + 1 == GG_ROSTER_SIZE)                                    \
+        return false;                                                                         \
+    (roster)[place] = (member);                                                               \
+    return true
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "engine/ending.h"
 #include "engine/observer.h"
+#include "engine/paths.h"
 #include "model/model.h"
 #include "transport/transport.h"
 
@@ -14,6 +15,7 @@ typedef struct gg_context {
     gg_ending ending;
     gg_traffic traffic;
     gg_message_pool pool;
+    gg_paths paths;
 
     const double **points; /* per agent: its estimate */
 

@@ -28,6 +28,13 @@ typedef struct {
     double latest_s; /* when those that are known will all be in */
 } node_wait;
 
+/* The search for the message that ended a wait, and so lies on the critical path. */
+typedef struct {
+    double from_s; /* it arrived no sooner; infinite if the node did not have to wait */
+    uint32_t salt, priority;
+    int arc, path; /* the arc is -1 until one is found */
+} wait_ender;
+
 struct gg_inboxes {
     gg_context *context;
     const gg_algorithm *algorithm;
@@ -235,6 +242,26 @@ static inline void use(gg_inboxes *self, gg_member *member, int slot, inbox *box
     member->agent.replying = false;
 }
 
+/* The node has waited until now for a message on the arc or, if that is -1, for its timeout. */
+static inline void follow_path(const gg_inboxes *self, int node, int message_path, int arc) {
+    gg_paths *paths = &self->context->paths;
+    const double now_s = gg_context_now_s(self->context);
+    if (now_s > gg_paths_end_s(paths, node))
+        paths->tips[node] = arc < 0 ? gg_paths_add(paths, paths->tips[node], gg_timeout_culprit(paths, node), now_s)
+                                    : gg_paths_add(paths, message_path, gg_arc_culprit(paths, arc), now_s);
+}
+
+/* Of awaited messages that arrive together, a hash picks one, so that equal links get about equal shares. */
+static inline void consider_ender(const node_wait *wait, const inbox *box, const gg_message *message,
+                                  wait_ender *ender) {
+    const uint32_t mixed = ((uint32_t)message->arc ^ ender->salt) * 0x9E3779B1U;
+    const uint32_t priority = (mixed ^ mixed >> 15) * 0x85EBCA6BU;
+    if (priority >= ender->priority &&
+        (wait->request.kind == GG_WAIT_ANY ||
+         (wait->request.senders[message->arc - wait->first_arc] && box->ready_s == message->arrival_s)))
+        *ender = (wait_ender){ender->from_s, ender->salt, priority, message->arc, message->path};
+}
+
 /* For an algorithm that receives on arrival, in place of `post`. */
 static void receive_at_once(void *context, gg_message *message) {
     gg_inboxes *self = context;
@@ -244,7 +271,11 @@ static void receive_at_once(void *context, gg_message *message) {
     hear(self, member, slot, box, message);
     if (!message->is_notice)
         use(self, member, slot, box, message, false);
+    const node_wait *wait = &self->waits[member->agent.id];
+    const bool was_waiting = is_unsatisfied(self, wait);
     update_wait(self, box, message);
+    if (was_waiting && !is_unsatisfied(self, wait))
+        follow_path(self, member->agent.id, message->path, message->arc);
     gg_message_free(&self->context->pool, message);
 }
 
@@ -267,11 +298,13 @@ gg_message_sink gg_inboxes_sink(gg_inboxes *self) {
 
 /* Takes in what has arrived on one arc. Messages above `newest` stay, and those below `oldest` are too late. */
 static inline void collect_slot(gg_inboxes *self, gg_member *member, int slot, inbox *box, int64_t oldest,
-                                int64_t newest) {
+                                int64_t newest, wait_ender *ender) {
     const double now_s = gg_context_now_s(self->context);
     gg_message **link = &box->first, *message, *kept = NULL;
     while ((message = *link) && message->arrival_s <= now_s) {
         hear(self, member, slot, box, message);
+        if (message->arrival_s >= ender->from_s)
+            consider_ender(&self->waits[member->agent.id], box, message, ender);
         if (message->label.number > newest) {
             kept = message;
             link = &message->next;
@@ -298,6 +331,8 @@ int64_t gg_inboxes_collect(gg_inboxes *self, int node, int64_t number) {
     const bool replies = wants_replies(wait);
     int64_t staleness_sum = 0, staleness_max = 0;
     int senders = 0;
+    wait_ender ender = {wait->is_open ? gg_context_now_s(self->context) * (1 - GG_PATH_TIE) : INFINITY,
+                        (uint32_t)number * 0xC2B2AE35U, .arc = -1};
     wait->is_open = false;
     self->context->is_disrupted |= timed_out;
 
@@ -308,7 +343,7 @@ int64_t gg_inboxes_collect(gg_inboxes *self, int node, int64_t number) {
         needs_visit[slot] = true;
     for (int slot = 0; (slot = visits_all ? slot : gg_next_flag(needs_visit, slot, degree)) < degree; slot++) {
         inbox *box = &self->of_arc[agent->first_arc + slot];
-        collect_slot(self, member, slot, box, oldest, newest);
+        collect_slot(self, member, slot, box, oldest, newest, &ender);
         if (self->liveness)
             gg_liveness_judge(self->liveness, member, slot);
         if (agent->alive[slot] && agent->await[slot]) {
@@ -321,6 +356,7 @@ int64_t gg_inboxes_collect(gg_inboxes *self, int node, int64_t number) {
         if (!visits_all)
             needs_visit[slot] = box->first != NULL;
     }
+    follow_path(self, node, ender.path, ender.arc);
     const gg_wait_report report = {timed_out, senders, staleness_sum, staleness_max};
     GG_NOTIFY(&self->context->observers, wait_ended, node, &report);
     return self->highest_heard[node][replies];

@@ -61,7 +61,7 @@ typedef enum { FOR_SILENCE, FOR_ANSWER, FOR_REPLY } notice_kind;
 
 /* A notice uses no bandwidth. One that stands for a deliberate silence arrives after the latency, and one that stands
  * for the answer to a lost question when that answer would have. */
-static void notify(gg_outbox *self, const gg_agent *agent, int slot, int64_t number, notice_kind kind) {
+static void notify(gg_outbox *self, const gg_agent *agent, int slot, int64_t number, notice_kind kind, int path) {
     const gg_network *network = &self->model->network;
     const int arc = arc_of(self, agent, slot);
     if (self->context->arc_state[arc] != GG_ARC_UP) {
@@ -70,6 +70,7 @@ static void notify(gg_outbox *self, const gg_agent *agent, int slot, int64_t num
     }
     gg_message *notice = gg_message_share(&self->context->pool, NULL, arc, next_label(self, agent, slot, number));
     gg_random random = gg_random_at(self->model->seed, GG_RANDOM_DELAY, (uint64_t)arc, (uint64_t)number, UINT64_MAX);
+    notice->path = path;
     notice->is_notice = true;
     notice->is_reply = kind == FOR_REPLY;
     notice->arrival_s = gg_transport_estimate_start_s(self->transport, arc) +
@@ -82,18 +83,19 @@ static void notify(gg_outbox *self, const gg_agent *agent, int slot, int64_t num
 static void notify_the_rest(gg_outbox *self, const gg_member *member, int64_t number) {
     const gg_agent *agent = &member->agent;
     const gg_timing *timing = &self->model->timing;
+    const int path = self->context->paths.tips[agent->id];
     if (member->plan.answers && timing->kind != GG_ASYNC) {
         for (int slot = 0; slot < agent->out_degree; slot++) {
             int64_t *answered = &self->answered[place_of(self, agent, slot)];
             const int64_t asked = gg_inboxes_heard(self->inboxes, agent->first_arc + slot);
             if (!agent->send[slot] && asked > *answered)
-                notify(self, agent, slot, asked, FOR_ANSWER);
+                notify(self, agent, slot, asked, FOR_ANSWER, path);
             *answered = asked;
         }
     } else if (member->plan.notifies && (timing->kind != GG_ASYNC || timing->silence_s)) {
         for (int slot = 0; (slot = gg_next_flag(member->due, slot, agent->out_degree)) < agent->out_degree; slot++)
             if (!agent->send[slot])
-                notify(self, agent, slot, number, FOR_SILENCE);
+                notify(self, agent, slot, number, FOR_SILENCE, path);
     }
 }
 
@@ -101,6 +103,7 @@ void gg_outbox_send(gg_outbox *self, gg_member *member, int64_t number) {
     gg_agent *agent = &member->agent;
     const bool answers = member->plan.answers;
     gg_message **messages = self->dispatch;
+    const int path = self->context->paths.tips[agent->id];
     int count = 0;
     self->context->sent_numbers[agent->id] = number;
     for (int slot = 0; (slot = gg_next_flag(agent->send, slot, agent->out_degree)) < agent->out_degree; slot++) {
@@ -109,7 +112,7 @@ void gg_outbox_send(gg_outbox *self, gg_member *member, int64_t number) {
         messages[count] = self->is_same_for_all && count > 0
                               ? gg_message_share(&self->context->pool, messages[0], arc_of(self, agent, slot), label)
                               : write_message(self, member, slot, label);
-        count++;
+        messages[count++]->path = path;
     }
     if (count > 0)
         dispatch(self, agent->id, messages, count, member->plan.bytes);
@@ -130,6 +133,12 @@ void gg_outbox_skip_backlogged(gg_outbox *self, gg_member *member) {
         }
 }
 
+/* A reply's path is that of its request, which has just come along the arc. */
+static int path_of_reply(gg_outbox *self, int request_path, int arc) {
+    gg_paths *paths = &self->context->paths;
+    return gg_paths_add(paths, request_path, gg_arc_culprit(paths, arc), gg_context_now_s(self->context));
+}
+
 /* A reply is never skipped, since its sender has acted on the request by then. The request is dropped in its place. */
 void gg_outbox_screen_request(gg_outbox *self, gg_member *member, gg_message *request) {
     const gg_agent *agent = &member->agent;
@@ -140,8 +149,9 @@ void gg_outbox_screen_request(gg_outbox *self, gg_member *member, gg_message *re
         self->context->traffic.delivered++;
         self->context->traffic.late++;
     }
+    self->context->paths.requests[agent->id] = request->path;
     if (request->is_notice && self->model->timing.kind != GG_ASYNC)
-        notify(self, agent, slot, request->label.number, FOR_REPLY);
+        notify(self, agent, slot, request->label.number, FOR_REPLY, path_of_reply(self, request->path, request->arc));
 }
 
 void gg_agent_reply(gg_agent *agent, int slot) {
@@ -151,6 +161,9 @@ void gg_agent_reply(gg_agent *agent, int slot) {
     agent->replying = true;
     gg_message *reply = write_message(self, member, slot, next_label(self, agent, slot, member->incoming_number));
     reply->is_reply = true;
+    reply->path = self->model->receives_on_arrival
+                      ? path_of_reply(self, self->context->paths.requests[agent->id], agent->first_arc + slot)
+                      : self->context->paths.tips[agent->id];
     agent->replying = was_replying;
     dispatch(self, agent->id, &reply, 1, self->model->network.message_bytes);
 }

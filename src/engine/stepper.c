@@ -111,8 +111,11 @@ static void pass_barrier(gg_stepper *self, const node_state *node) {
     self->at_barrier = 0;
     problem->kind->joint_step(problem->data, self->context->model->first_draw + node->member->gradients_drawn,
                               self->context->points);
-    for (int i = 0; i < self->model->agents; i++)
+    int *tips = self->context->paths.tips;
+    for (int i = 0; i < self->model->agents; i++) {
+        tips[i] = tips[id_of(node)]; /* all have waited for this one */
         start_computing(self, &self->nodes[i]);
+    }
 }
 
 static void request_computing(gg_stepper *self, node_state *node) {
@@ -269,6 +272,10 @@ static void on_computed(void *context, gg_event *event) {
     gg_member *member = node->member;
     gg_agent *agent = &member->agent;
     const gg_algorithm *algorithm = self->model->algorithm;
+    gg_paths *paths = &self->context->paths;
+    gg_paths_work(paths, agent->id, gg_context_now_s(self->context));
+    if (G_UNLIKELY(paths->count >= paths->tidy_at))
+        gg_paths_tidy(paths, &self->context->pool);
     agent->round += agent->step == 0;
     gg_outbox_skip_backlogged(self->outbox, member);
     algorithm->compute(agent);
@@ -322,6 +329,7 @@ void gg_stepper_restart(gg_stepper *self, int id, bool is_blank) {
     gg_agent *agent = &node->member->agent;
     self->unfinished += is_unfinished(self, node);
     node->is_restarted = true;
+    gg_paths_work(&self->context->paths, id, gg_context_now_s(self->context));
     gg_inboxes_restart(self->inboxes, id, is_blank);
     if (is_blank) {
         node->round += node->has_sent || agent->step > 0;

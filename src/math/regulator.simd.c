@@ -41,10 +41,11 @@ GG_INLINE void product(shape s, left_form form, const double *a, const double *b
     const int group = VECTORS(s) == 2 && s.order <= 6 ? 2 : 1;
     for (int first = 0; first < VECTORS(s); first += group) {
         vector column[2][GG_REGULATOR_SMALL];
-        for (int v = 0; v < group; v++)
+        for (int v = 0; v < group; v++) {
 #pragma GCC unroll 16
             for (int k = 0; k < s.order; k++)
                 column[v][k] = AT(right, s, k, first + v);
+        }
 #pragma GCC unroll 6
         for (int i = 0; i < s.order; i++) {
             vector sum[2];

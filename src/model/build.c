@@ -10,7 +10,7 @@
 #include "problems/registry.h"
 
 typedef struct {
-    gg_setup top, topology, problem, algorithm, network, compute, schedule, attack, stop, record;
+    gg_setup top, topology, problem, algorithm, network, compute, schedule, attack, energy, stop, record;
 } sections;
 
 static bool open_sections(gg_model *model, const gg_node *root, sections *in, gg_top *top) {
@@ -26,6 +26,7 @@ static bool open_sections(gg_model *model, const gg_node *root, sections *in, gg
            gg_setup_open(&in->compute, binding, root, "compute", seed) &&
            gg_setup_open(&in->schedule, binding, root, "schedule", seed) &&
            gg_setup_open(&in->attack, binding, root, "attack", seed) &&
+           gg_setup_open(&in->energy, binding, root, "energy", seed) &&
            gg_setup_open(&in->stop, binding, root, "stop", seed) &&
            gg_setup_open(&in->record, binding, root, "record", seed);
 }
@@ -123,6 +124,10 @@ static bool place_and_route(gg_model *model, gg_setup *setup) {
                                         .parameters = model->problem.size};
     if (!gg_network_read(setup, request, network))
         return false;
+    /* SimGrid's energy plug-ins see only its own flows and executions. */
+    network->meters_energy = !request.is_attached && network->platform && network->platform->has_wattages &&
+                             !gg_energy_is_given(&model->energy);
+    network->uses_flows |= network->meters_energy;
     if (model->map)
         gg_map_label_nodes(model->arena, model->map, &model->topology);
     return !gg_network_needs_simgrid(network) ||
@@ -132,11 +137,11 @@ static bool place_and_route(gg_model *model, gg_setup *setup) {
 static bool build(gg_model *model, const gg_node *root) {
     sections in;
     gg_top top = {0};
-    return open_sections(model, root, &in, &top) && read_task(model, &in) && place_and_route(model, &in.network) &&
-           gg_fault_plan_read(model, &in.top, top.faults) && gg_timing_read(model, &in.compute, &in.schedule) &&
-           gg_team_study_problem(model, &in.problem) && gg_team_set_up(model, &in.algorithm) &&
-           gg_options_check(model, &in.algorithm) && gg_timing_check(model, &in.compute, &in.schedule) &&
-           gg_stop_check(model, &in.stop);
+    return open_sections(model, root, &in, &top) && read_task(model, &in) && gg_energy_read(model, &in.energy) &&
+           place_and_route(model, &in.network) && gg_fault_plan_read(model, &in.top, top.faults) &&
+           gg_timing_read(model, &in.compute, &in.schedule) && gg_team_study_problem(model, &in.problem) &&
+           gg_team_set_up(model, &in.algorithm) && gg_options_check(model, &in.algorithm) &&
+           gg_timing_check(model, &in.compute, &in.schedule) && gg_stop_check(model, &in.stop);
 }
 
 gg_model *gg_model_build(const gg_node *root, gg_model_options options, gg_error *error) {

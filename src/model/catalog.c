@@ -96,6 +96,7 @@ GArray *gg_model_catalog(void) {
     gg_catalog_add(entries, "faults", NULL, "Each item of the list is one outage, or one source of random ones",
                    gg_fault_keys);
     gg_catalog_add(entries, "attack", NULL, "Agents that send false messages", gg_attack_keys);
+    gg_catalog_add(entries, "energy", NULL, "What power the agents draw", gg_energy_keys);
     gg_catalog_add(entries, "stop", NULL, "The first condition that is met ends the run", gg_stop_keys);
     gg_catalog_add(entries, "record", NULL, "What a run keeps", gg_record_keys);
     return entries;
@@ -151,8 +152,8 @@ static bool check_section(gg_binding *binding, const gg_node *root, const GArray
 }
 
 bool gg_catalog_check(gg_binding *binding, const gg_node *root) {
-    static const gg_key sections[] = {{"topology"}, {"problem"}, {"algorithm"}, {"network"}, {"compute"},
-                                      {"schedule"}, {"attack"},  {"stop"},      {"record"},  {0}};
+    static const gg_key sections[] = {{"topology"}, {"problem"}, {"algorithm"}, {"network"}, {"compute"}, {"schedule"},
+                                      {"attack"},   {"energy"},  {"stop"},      {"record"},  {0}};
     g_autoptr(GArray) entries = gg_model_catalog();
     if (!check_section(binding, root, entries, "", sections))
         return false;

@@ -101,6 +101,14 @@ typedef struct gg_attack {
     const bool *is_honest; /* per node */
 } gg_attack;
 
+typedef struct gg_energy {
+    double idle_watts, busy_watts, joules_per_byte;
+} gg_energy;
+
+static inline bool gg_energy_is_given(const gg_energy *energy) {
+    return energy->busy_watts > 0 || energy->joules_per_byte > 0;
+}
+
 /* A minimum of the agents' weighted costs. */
 typedef struct gg_optimum {
     double *weights; /* per agent */
@@ -147,6 +155,7 @@ typedef struct gg_model {
     gg_network network;
     gg_timing timing;
     gg_fault_plan fault_plan;
+    gg_energy energy;
     gg_stop stop;
     gg_recording record;
 } gg_model;

@@ -5,7 +5,7 @@
 #include "model/model.h"
 
 extern const gg_key gg_top_keys[], gg_study_keys[], gg_problem_keys[], gg_stop_keys[], gg_record_keys[];
-extern const gg_key gg_compute_keys[], gg_schedule_keys[], gg_fault_keys[], gg_attack_keys[];
+extern const gg_key gg_compute_keys[], gg_schedule_keys[], gg_fault_keys[], gg_attack_keys[], gg_energy_keys[];
 
 typedef struct gg_top {
     int64_t seed;
@@ -48,6 +48,8 @@ bool gg_fault_plan_read(gg_model *model, gg_setup *top, const gg_node *list);
 bool gg_fault_read_nodes(const gg_model *model, gg_setup *setup, const gg_node *node, gg_fault *fault);
 /* Adds the outages of a table to the fault plan. `unit`, which may be NULL, is that of bare numbers. */
 bool gg_fault_trace_read(gg_model *model, gg_setup *setup, const char *path, const gg_node *unit, bool blank);
+
+bool gg_energy_read(gg_model *model, gg_setup *setup);
 
 bool gg_attack_read(gg_model *model, gg_setup *setup);
 /* Adds the facts `bad_agents` and `attack_scale`, where there is an attack. */

@@ -59,6 +59,7 @@ typedef struct gg_platform {
     GPtrArray *profiles;  /* the files that it names, as written */
 
     bool has_failures; /* some host or link has a state profile */
+    bool has_wattages; /* of some host or link */
     bool has_speed_profiles, has_bandwidth_profiles;
     bool restarts_blank;         /* how an agent comes back after such a failure */
     double longest_absence_s;    /* a host that is off for longer will not come back */
@@ -76,9 +77,10 @@ typedef struct gg_network {
     const gg_topology *agents_topology; /* as the scenario gave it; with a server, `topology` is a star in its place */
     const int *receiver;                /* per arc */
     bool has_server;
-    bool is_attached;  /* it lives in the caller's own engine */
-    bool is_dedicated; /* every arc has a link of its own, which sends one message at a time */
-    bool uses_flows;   /* SimGrid's flows and executions time the run; final only after the survey */
+    bool is_attached;   /* it lives in the caller's own engine */
+    bool is_dedicated;  /* every arc has a link of its own, which sends one message at a time */
+    bool uses_flows;    /* SimGrid's flows and executions time the run; final only after the survey */
+    bool meters_energy; /* SimGrid counts the joules, by the platform's wattages */
     gg_channel channel;
     const gg_node *simgrid_options; /* NULL without any */
     gg_map *map;                    /* NULL for the other kinds */

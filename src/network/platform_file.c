@@ -148,6 +148,8 @@ static bool read_element(const reader *in, const xmlNode *element) {
         return FAIL(in, element, "a platform has no actors; give a deployment as network.deployment");
     if (gg_xml_is(element, "prop") && gg_xml_is(element->parent, "config") && id && !read_setting(in, element, id))
         return false;
+    in->platform->has_wattages |=
+        gg_xml_is(element, "prop") && id && (g_str_has_prefix(id, "wattage_") || g_str_has_prefix(id, "watt_"));
     if (gg_xml_is(element, "trace") && id)
         g_hash_table_insert(in->traces, (void *)id, (void *)element);
     if (gg_xml_is(element, "trace_connect") && !read_connection(in, element))

@@ -1,6 +1,8 @@
 #include "observe/recorder.h"
 
+#include "observe/bottlenecks.h"
 #include "observe/churn.h"
+#include "observe/energy.h"
 #include "observe/incidents.h"
 #include "observe/limit.h"
 #include "observe/replay.h"
@@ -23,7 +25,10 @@ gg_recorder *gg_recorder_start(gg_context *context, const char *transport, gg_ro
     gg_limit_observe(context, target);
     gg_churn_observe(context);
     gg_stall_read_trace(stall, gg_trace_new(context, target, listener));
-    gg_replay_observe(context, meter, gg_activity_log_new(context, meter, self->sampler));
+    gg_activity_log *log = gg_activity_log_new(context, meter, self->sampler);
+    gg_replay_observe(context, meter, log);
+    gg_bottlenecks_observe(context, self->sampler);
+    gg_energy_observe(context, log);
     gg_incidents_observe(context);
     gg_sampler_start(self->sampler);
     return self;

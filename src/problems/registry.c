@@ -25,5 +25,6 @@ const gg_problem_kind *const *gg_problems(void) {
 }
 
 bool gg_problems_add(const gg_problem_kind *problem) {
-    GG_ROSTER_ADD(known, problem);
+    enum { RESERVED = 6 }; /* up to logistic, as docs/plugins.md promises; add new ones at the end */
+    GG_ROSTER_ADD(known, RESERVED, problem);
 }

@@ -89,6 +89,8 @@ static void describe_run(const gg_ranking *ranking, gg_answer *answer, GArray *f
              gg_arena_printf(arena, "%s in %s messages (%s dropped, %s late)",
                              gg_measure_text(results, GG_BY_BYTES, run->final[GG_BY_BYTES]), FACT("messages"),
                              FACT("dropped"), FACT("late")));
+    if (ranking->metered)
+        add_fact(fields, "energy", gg_measure_text(results, GG_BY_ENERGY, run->final[GG_BY_ENERGY]));
     if (!isnan(gg_fact_number(facts, "start_error")))
         add_fact(fields, "error",
                  isnan(gg_fact_number(facts, "error"))
@@ -197,7 +199,7 @@ static void add_field(const gg_ranking *ranking, const gg_contender *c, int whic
         add_sorted(fields, timeout_text(results, timeouts.least, timeouts.most), fmin(timeouts.most, INFINITY));
     } else if (which == SETTING) {
         add_sorted(fields, setting_text(results, c), NAN);
-    } else if (which < GG_BY_ERROR && ranking->measure == GG_BY_ERROR) {
+    } else if ((which < GG_BY_ERROR || which == GG_BY_ENERGY) && ranking->measure == GG_BY_ERROR) {
         add_spent(results, c, which, fields);
     } else {
         add_score(ranking, c, which, fields);
@@ -210,6 +212,7 @@ static void choose_columns(const gg_ranking *ranking, bool shown[COLUMNS], GPtrA
     gg_arena *arena = results->arena;
     for (gg_measure m = 0; m < GG_MEASURES; m++)
         shown[m] = is_ranked(ranking, m) || (m < GG_BY_ERROR && ranking->measure == GG_BY_ERROR);
+    shown[GG_BY_ENERGY] |= ranking->metered && ranking->measure == GG_BY_ERROR;
     shown[REACHED] = true;
     gg_bounds all = {NAN, NAN};
     for (const gg_contender *c = ranking->contenders; c < ranking->contenders + ranking->count; c++) {
@@ -228,14 +231,15 @@ static void choose_columns(const gg_ranking *ranking, bool shown[COLUMNS], GPtrA
 }
 
 static void tabulate(const gg_ranking *ranking, int most_cells, gg_answer *answer, GArray *fields) {
-    static const int order[COLUMNS] = {REACHED,     GG_BY_TIME, GG_BY_RECOVERY, GG_BY_ROUNDS, GG_BY_BYTES,
+    static const int order[COLUMNS] = {REACHED,     GG_BY_TIME, GG_BY_RECOVERY, GG_BY_ROUNDS, GG_BY_BYTES, GG_BY_ENERGY,
                                        GG_BY_ERROR, MISSED,     AGENTS_LEFT,    TIMEOUT,      SETTING};
     const char *const headings[COLUMNS] = {
         [GG_BY_TIME] = "time",         [GG_BY_ROUNDS] = "rounds",
         [GG_BY_BYTES] = "bytes",       [GG_BY_ERROR] = gg_ranking_error_name(ranking),
         [GG_BY_RECOVERY] = "recovery", [REACHED] = ranking->has_target ? "reached" : "runs",
         [MISSED] = "missed",           [AGENTS_LEFT] = "agents left",
-        [TIMEOUT] = "timeout",         [SETTING] = "best setting"};
+        [TIMEOUT] = "timeout",         [SETTING] = "best setting",
+        [GG_BY_ENERGY] = "energy"};
     gg_arena *arena = ranking->results->arena;
     bool shown[COLUMNS] = {0};
     choose_columns(ranking, shown, answer->remarks);

@@ -126,7 +126,7 @@ static void say_by_condition(GPtrArray *lines, const gg_ranking *ranking, const 
     for (int i = 0; i < ranking->measure_count; i++) {
         const gg_measure measure = ranking->measures[i];
         const gg_condition *conditions = conditions_of(parts, measure, arena);
-        const bool in_detail = measure != GG_BY_ROUNDS && measure != GG_BY_BYTES;
+        const bool in_detail = !gg_is_spending(measure);
         const gg_crossovers crossovers = gg_crossovers_of(conditions, count, axis, measure);
         if (!crossovers.cover_all)
             say(lines, ranking, measure, "", tally_text(conditions, count));

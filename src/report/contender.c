@@ -127,11 +127,13 @@ gg_quartiles gg_score_values(const gg_archive *results, gg_measure measure, gg_q
 }
 
 const char *gg_measure_text(const gg_archive *results, gg_measure measure, double score) {
-    static const gg_key_type types[GG_MEASURES] = {GG_KEY_TIME, GG_KEY_REAL, GG_KEY_SIZE, GG_KEY_REAL, GG_KEY_TIME};
+    static const gg_key_type types[GG_MEASURES] = {GG_KEY_TIME, GG_KEY_REAL, GG_KEY_SIZE,
+                                                   GG_KEY_REAL, GG_KEY_TIME, GG_KEY_REAL};
     if (!isfinite(score))
         return isnan(score) ? "-" : measure != GG_BY_ERROR ? "never" : results->quality.is_error ? "inf" : "none";
-    return gg_arena_printf(results->arena, "%s",
-                           gg_brief(gg_score_value(results, measure, score), types[measure]).text);
+    return gg_arena_printf(results->arena, "%s%s",
+                           gg_brief(gg_score_value(results, measure, score), types[measure]).text,
+                           measure == GG_BY_ENERGY ? "J" : "");
 }
 
 const char *gg_score_text(const gg_archive *results, gg_measure measure, double least, double most) {

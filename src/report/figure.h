@@ -30,6 +30,7 @@ typedef struct gg_gallery {
 void gg_figures_convergence(gg_gallery *gallery);
 void gg_figures_comparison(gg_gallery *gallery);
 void gg_figures_topology(gg_gallery *gallery);
+void gg_figures_bottlenecks(gg_gallery *gallery);
 void gg_figures_map(gg_gallery *gallery);
 void gg_figures_timeline(gg_gallery *gallery);
 void gg_figures_envelope(gg_gallery *gallery);

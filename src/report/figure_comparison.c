@@ -7,8 +7,8 @@
 enum { MOST_RANKED = 30, MOST_AXES = 3, MOST_TICKS = 24, MOST_TILES = 10000 };
 #define WIDEST_LINEAR_RATIO 25
 
-static const char *const units[GG_MEASURES] = {"s", "", "B", "", "s"};
-static const char *const columns[GG_MEASURES] = {"time", "rounds", "bytes", "error", "recovery"};
+static const char *const units[GG_MEASURES] = {"s", "", "B", "", "s", ""};
+static const char *const columns[GG_MEASURES] = {"time", "rounds", "bytes", "error", "recovery", "energy"};
 
 typedef struct {
     double least, most;

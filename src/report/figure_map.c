@@ -7,7 +7,7 @@ enum { MOST_CELLS_TRIED = 48 };
 enum { FROM, TO, LOAD };
 
 static int by_load(const void *left, const void *right) {
-    return gg_order_of(((const gg_drawn_link *)left)->load_s, ((const gg_drawn_link *)right)->load_s);
+    return gg_order_of(((const gg_drawn_link *)left)->load, ((const gg_drawn_link *)right)->load);
 }
 
 /* A link has the load of its busier direction. The busiest come last, so that they are drawn on top. */
@@ -23,7 +23,7 @@ static void read_links(gg_arena *arena, const gg_archive *results, int run, gg_g
         int *number = &number_of[MIN(a, b) * sites + MAX(a, b)];
         *number = *number ? *number : ++panel->link_count;
         const double load_s = isfinite(sheet.numbers[LOAD][row]) ? sheet.numbers[LOAD][row] : 0;
-        links[*number - 1] = (gg_drawn_link){a, b, fmax(links[*number - 1].load_s, load_s)};
+        links[*number - 1] = (gg_drawn_link){a, b, fmax(links[*number - 1].load, load_s)};
     }
     qsort(links, (size_t)panel->link_count, sizeof *links, by_load);
     panel->links = links;
@@ -76,7 +76,7 @@ void gg_figures_map(gg_gallery *gallery) {
     const gg_archive *results = gallery->results;
     const GPtrArray *cells = gg_ranking_having(gallery->ranking, "map_sites.csv");
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    gg_graph_panels p = {0};
+    gg_graph_panels p = {.load_label = "Time to carry one message of each edge", .load_unit = "s"};
     guint tried = 0;
     bool too_large = false;
     for (; tried < MIN(cells->len, MOST_CELLS_TRIED) && p.count < GG_MOST_PANELS; tried++) {
@@ -107,8 +107,8 @@ void gg_figures_map(gg_gallery *gallery) {
     gg_figure *figure = gg_graph_figure_add(
         gallery, "map", "The overlay on the map",
         "Thin blue lines join the sites whose agents talk to each other, for the first seed. Wide lines are the "
-        "physical "
-        "links, coloured by the load of their busier direction. Unused links, and sites without an agent, are grey.",
+        "physical links, coloured by the load of their busier direction. Unused links, and sites without an agent, are "
+        "grey.",
         &p);
     if (tried < cells->len)
         g_string_append_printf(figure->caption, " Shown: the overlays of the best %u of %u cells.", tried, cells->len);

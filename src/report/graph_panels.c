@@ -22,9 +22,9 @@ static double dot_radius_pt(const gg_drawing *d, double side_pt) {
     return CLAMP(side_pt / 14 / sqrt(d->nodes), 1.2, d->named ? 3 : 5);
 }
 
-static void add_line(gg_figure *figure, int panel, gg_point from, gg_point to, double load_s) {
+static void add_line(gg_figure *figure, int panel, gg_point from, gg_point to, double load) {
     GG_FIGURE_ROW(figure, "", panel, NAN, from.x, from.y, to.x, to.y, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN,
-                  load_s);
+                  load);
 }
 
 /* Adds a panel's rows, and appends its nodes' names to `texts`. Returns how many of them found no room. */
@@ -33,7 +33,7 @@ static int add_rows(gg_arena *arena, gg_figure *figure, int panel, const gg_grap
     const gg_drawing *d = &content->drawing;
     for (int i = 0; i < content->link_count; i++)
         add_line(figure, panel, d->points[content->links[i].from], d->points[content->links[i].to],
-                 content->links[i].load_s);
+                 content->links[i].load);
     for (int e = 0; e < d->edges; e++)
         add_line(figure, panel, d->points[d->from[e]], d->points[d->to[e]], NAN);
     const char **names = gg_labels_shortened(arena, d);
@@ -54,7 +54,7 @@ static int add_rows(gg_arena *arena, gg_figure *figure, int panel, const gg_grap
         GG_FIGURE_ROW(figure, d->labels[i], panel, d->agent[i] < 0 ? NAN : (double)d->agent[i], d->points[i].x,
                       d->points[i].y, NAN, NAN, *names[i] ? (double)texts->len : NAN, full.centre.x, full.centre.y,
                       full.leader.x, full.leader.y, narrow.centre.x, narrow.centre.y, narrow.leader.x, narrow.leader.y,
-                      NAN);
+                      content->node_loads ? content->node_loads[i] : NAN);
     }
     return left_out;
 }
@@ -63,10 +63,10 @@ gg_figure *gg_graph_figure_add(gg_gallery *gallery, const char *name, const char
                                const gg_graph_panels *panels) {
     gg_figure *figure = gg_figure_add(gallery, name, "topology.gp", title,
                                       "panel,agent,x,y,to_x,to_y,name,name_x,name_y,leader_x,leader_y,narrow_name_x,"
-                                      "narrow_name_y,narrow_leader_x,narrow_leader_y,load_s,label");
+                                      "narrow_name_y,narrow_leader_x,narrow_leader_y,load,label");
     const int count = panels->count;
     const char *names[GG_MOST_GRAPH_PANELS], *sizes[GG_MOST_GRAPH_PANELS];
-    double most_load_s = 0;
+    double most_load = 0;
     bool named = false, cut = false, thinned = false;
     gg_point half_frame = {HALF_FRAME, 0.3};
     for (int p = 0; p < count; p++) {
@@ -74,7 +74,9 @@ gg_figure *gg_graph_figure_add(gg_gallery *gallery, const char *name, const char
         names[p] = panels->panels[p].name;
         sizes[p] = panels->panels[p].size;
         for (int i = 0; i < panels->panels[p].link_count; i++)
-            most_load_s = fmax(most_load_s, panels->panels[p].links[i].load_s);
+            most_load = fmax(most_load, panels->panels[p].links[i].load);
+        for (int i = 0; panels->panels[p].node_loads && i < d->nodes; i++)
+            most_load = fmax(most_load, panels->panels[p].node_loads[i]);
         named |= d->named;
         cut |= d->nodes < d->agents;
         thinned |= d->edges == GG_MOST_EDGES_DRAWN && d->all_edges > d->edges;
@@ -111,8 +113,8 @@ gg_figure *gg_graph_figure_add(gg_gallery *gallery, const char *name, const char
     gg_figure_numbers(figure, "radii", radii[FULL], count);
     gg_figure_numbers(figure, "narrow_radii", radii[NARROW], count);
     gg_figure_numbers(figure, "directed", directed, count);
-    gg_figure_axis(figure, "load", "Time to carry one message of each edge", "s", most_load_s, false);
-    gg_figure_real(figure, "most_load", most_load_s);
+    gg_figure_axis(figure, "load", panels->load_label ?: "", panels->load_unit ?: "", most_load, false);
+    gg_figure_real(figure, "most_load", most_load);
     g_string_append(figure->caption, caption);
     if (cut)
         g_string_append_printf(figure->caption, " Of a large graph, the %d agents nearest to agent 0 are drawn.",

@@ -7,10 +7,10 @@
 
 enum { GG_MOST_GRAPH_PANELS = 12 };
 
-/* A physical link that lies beneath a graph's edges, between two of its nodes. */
+/* A wide line between two nodes, beneath the graph's edges, that is coloured by its load. */
 typedef struct gg_drawn_link {
     int from, to;
-    double load_s;
+    double load;
 } gg_drawn_link;
 
 typedef struct gg_graph_panel {
@@ -18,9 +18,11 @@ typedef struct gg_graph_panel {
     const char *name, *size; /* the two lines of its heading */
     int link_count;
     const gg_drawn_link *links;
+    const double *node_loads; /* on the links' scale; may be NULL */
 } gg_graph_panel;
 
 typedef struct gg_graph_panels {
+    const char *load_label, *load_unit; /* of the colour scale, where there are loads */
     int count;
     gg_graph_panel panels[GG_MOST_GRAPH_PANELS];
 } gg_graph_panels;

@@ -87,6 +87,7 @@ static void find_target(gg_ranking *ranking) {
     const gg_run_result *first = NULL, **peers = GG_ARENA_NEW(results->arena, const gg_run_result *, results->repeats);
     bool same = true;
     ranking->measure = GG_BY_ERROR;
+    ranking->metered = true;
     for (const gg_run_result *run = results->runs; run < results->runs + results->run_count; run++) {
         if (run->outcome == GG_RUN_MISSING || run->outcome == GG_RUN_FAILED)
             continue;
@@ -99,10 +100,12 @@ static void find_target(gg_ranking *ranking) {
                                   (run->target && gg_order_of(run->target_value, (*peer)->target_value) != 0);
         ranking->has_target |= run->target != NULL;
         ranking->scripted |= run->target && !isnan(run->last_fault_s);
+        ranking->metered &= !isnan(run->final[GG_BY_ENERGY]);
         ranking->held |= !isnan(run->held_error);
         if (isfinite(gg_run_score(run, GG_BY_TIME).most) && !results->quality.requested)
             ranking->measure = GG_BY_TIME;
     }
+    ranking->metered &= first != NULL;
     same &= first && first->target;
     ranking->target = same ? gg_arena_printf(results->arena, "%s %s", gg_in_words(results->arena, first->target, false),
                                              GG_BRIEF(first->target_value))
@@ -134,6 +137,8 @@ static void choose_measures(gg_ranking *ranking) {
     if (ranking->measure == GG_BY_TIME && !waited) {
         ranking->measures[ranking->measure_count++] = GG_BY_ROUNDS;
         ranking->measures[ranking->measure_count++] = GG_BY_BYTES;
+        if (ranking->metered)
+            ranking->measures[ranking->measure_count++] = GG_BY_ENERGY;
     }
 }
 

@@ -12,6 +12,7 @@ typedef struct gg_ranking {
     const char *target_field; /* NULL unless every run has the same target */
     double target_value;
     bool scripted;      /* some runs have scripted faults, and so a recovery */
+    bool metered;       /* every run that has results knows its energy */
     bool held;          /* some errors are levels that were held under random faults */
     gg_measure measure; /* what orders the contenders: time, or the error where the target is out of reach */
     int measure_count;

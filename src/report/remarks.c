@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "report/critical_path.h"
 #include "report/text.h"
 
 enum { MOST_CELLS_NAMED = 4 };
@@ -82,6 +83,28 @@ static void remark_on_tuning(const gg_ranking *ranking, GPtrArray *remarks) {
             list_text(ranking, &edges));
 }
 
+static void remark_on_critical_paths(const gg_ranking *ranking, GPtrArray *remarks) {
+    const gg_archive *results = ranking->results;
+    const gg_contender *best = ranking->contenders;
+    cell_list list = {0};
+    for (const gg_contender *c = best; c < best + ranking->count; c++) {
+        const char *bottleneck = gg_bottleneck_text(results, c);
+        if (bottleneck)
+            list_cell(ranking, &list, c,
+                      ranking->count > 1 ? gg_arena_printf(results->arena, "by %s", bottleneck) : bottleneck);
+    }
+    const char *shares = ranking->count > 0 ? gg_path_shares_text(results, best) : NULL;
+    const char *whose =
+        ranking->count > 1 ? gg_arena_printf(results->arena, " of %s", gg_ranking_name(ranking, best)) : "";
+    if (list.count)
+        SAY("Held up%s %s on the critical path.", ranking->count > 1 ? ":" : " by", list_text(ranking, &list));
+    else if (shares && results->runs[best->first_run].path.is_of_slowest)
+        SAY("Asynchronous agents have no common critical path. The slowest agent%s spent its time on %s.", whose,
+            shares);
+    else if (shares)
+        SAY("The critical path%s is %s; no one agent or link stands out.", whose, shares);
+}
+
 typedef enum { FAILED, DIVERGED, STALLED, SETTLED_AWAY, TROUBLES } trouble;
 
 static bool has_trouble(const gg_run_result *run, trouble kind) {
@@ -146,6 +169,7 @@ static void remark_on_estimates(const gg_ranking *ranking, GPtrArray *remarks) {
 void gg_remarks_add(const gg_ranking *ranking, GPtrArray *remarks) {
     if (ranking->mixed_targets && ranking->measure == GG_BY_TIME)
         SAY("The cells have different targets, so their times are not those of one task.");
+    remark_on_critical_paths(ranking, remarks);
     remark_on_cuts(ranking, remarks);
     remark_on_faults(ranking, remarks);
     remark_on_tuning(ranking, remarks);

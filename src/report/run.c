@@ -72,6 +72,16 @@ static void read_inexact(gg_arena *arena, json_t *facts, gg_run_result *run) {
         add_inexact(arena, *name, strlen(*name), flags[0].words, run);
 }
 
+static gg_path_facts read_path(gg_arena *arena, const json_t *facts) {
+    static const char *const shares[GG_PATH_KINDS] = {"agent_share", "link_share", "timeout_share"};
+    gg_path_facts path = {.is_of_slowest = fact_is(facts, "critical_path", "slowest agent"),
+                          .bottleneck_share = gg_fact_number(facts, "bottleneck_share")};
+    for (int kind = 0; kind < GG_PATH_KINDS; kind++)
+        path.shares[kind] = fmax(gg_fact_number(facts, shares[kind]), 0);
+    path.bottleneck = path.bottleneck_share > 0 ? gg_fact_text(arena, facts, "bottleneck") : NULL;
+    return path;
+}
+
 const char *gg_run_result_read(gg_arena *arena, json_t *facts, gg_quality *quality, gg_run_result *run) {
     static const char *const statuses[] = {[GG_RUN_CONVERGED] = "converged",
                                            [GG_RUN_LIMIT] = "limit",
@@ -105,6 +115,8 @@ const char *gg_run_result_read(gg_arena *arena, json_t *facts, gg_quality *quali
     for (gg_measure m = GG_BY_TIME; m < GG_BY_ERROR; m++)
         if (!((run->final[m] = gg_fact_number(facts, finals[m])) >= 0))
             return gg_arena_printf(arena, "it has no %s", finals[m]);
+    run->final[GG_BY_ENERGY] = gg_fact_number(facts, "energy_j");
+    run->path = read_path(arena, facts);
     choose_quality(arena, facts, quality);
     run->final[GG_BY_ERROR] = (quality->rising ? -1 : 1) * gg_fact_number(facts, quality->field);
     run->held_error = quality->is_error ? gg_fact_number(facts, "held_error") : NAN;
@@ -133,6 +145,8 @@ gg_bounds gg_run_score(const gg_run_result *run, gg_measure measure) {
     if (measure == GG_BY_ERROR)
         return error_score(run);
     if (run->outcome == GG_RUN_MISSING || (measure == GG_BY_RECOVERY && !scripted && run->outcome != GG_RUN_FAILED))
+        return exactly(NAN);
+    if (measure == GG_BY_ENERGY && isnan(run->final[measure]))
         return exactly(NAN);
     if (measure == GG_BY_TIME && scripted && !isnan(run->first_target_s))
         return exactly(run->first_target_s);

@@ -23,8 +23,14 @@ typedef enum gg_measure {
     GG_BY_BYTES,
     GG_BY_ERROR,    /* or whatever else is the study's gg_quality */
     GG_BY_RECOVERY, /* from the last scripted fault event until the target was met */
+    GG_BY_ENERGY,
     GG_MEASURES
 } gg_measure;
+
+/* Whether the measure counts what a run spends beside its time. */
+static inline bool gg_is_spending(gg_measure measure) {
+    return measure == GG_BY_ROUNDS || measure == GG_BY_BYTES || measure == GG_BY_ENERGY;
+}
 
 /* The result field that says how good a run's end was. It is the error, or the level that the error held under random
  * faults, unless the target is one of the problem's own measures or the problem has no optimum. */
@@ -35,12 +41,22 @@ typedef struct gg_quality {
     bool requested; /* the user asked for a ranking by this field */
 } gg_quality;
 
+enum { GG_PATH_KINDS = 3 };
+
+/* A run's critical path. All of it is zero in the folders of version 0.1.0. */
+typedef struct gg_path_facts {
+    double shares[GG_PATH_KINDS]; /* of agents, links and timeouts */
+    bool is_of_slowest;           /* the run was asynchronous, and this is only the path of its slowest agent */
+    const char *bottleneck;       /* NULL unless one stands out */
+    double bottleneck_share;
+} gg_path_facts;
+
 typedef struct gg_run_result {
     gg_outcome outcome;
-    double final[GG_BY_ERROR + 1]; /* where the run ended, with the quality as a score */
-    double best_quality;           /* the least score that going on could have given */
-    double timeout_s;              /* INFINITY for none */
-    const char *target;            /* "error", "distance", one of the problem's measures, or NULL */
+    double final[GG_MEASURES]; /* where the run ended, with the quality as a score */
+    double best_quality;       /* the least score that going on could have given */
+    double timeout_s;          /* INFINITY for none */
+    const char *target;        /* "error", "distance", one of the problem's measures, or NULL */
     double target_value;
     /* The limit that ended the run before it had given its answer, such as "stop.rounds"; otherwise NULL. */
     const char *cut_by;
@@ -49,6 +65,7 @@ typedef struct gg_run_result {
     double first_target_s, recovery_s, last_fault_s, held_error;
     double agents, agents_left; /* at the start, and those that had not gone for good by the end */
     double target_every;        /* the rounds between two tests of a target that is one of the problem's measures */
+    gg_path_facts path;
     bool quorum_lost;
     bool settled_away;
     bool has_lil;

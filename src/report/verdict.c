@@ -44,8 +44,8 @@ static const char *p_text(gg_arena *arena, double p) {
 }
 
 const char *gg_verdict_title(const gg_ranking *ranking, gg_measure measure) {
-    static const char *const titles[GG_MEASURES] = {"Soonest", "Fewest rounds", "Fewest bytes", NULL,
-                                                    "Quickest recovery"};
+    static const char *const titles[GG_MEASURES] = {"Soonest", "Fewest rounds",     "Fewest bytes",
+                                                    NULL,      "Quickest recovery", "Least energy"};
     gg_arena *arena = ranking->results->arena;
     const gg_quality *quality = &ranking->results->quality;
     if (measure != GG_BY_ERROR)
@@ -157,7 +157,7 @@ static void append_reservations(const gg_ranking *ranking, const gg_contender *l
     gg_arena *arena = ranking->results->arena;
     const char *name = gg_ranking_name(ranking, leader);
     const int missed = leader->runs - leader->by[measure].finite;
-    if (missed && measure != GG_BY_ROUNDS && measure != GG_BY_BYTES) {
+    if (missed && !gg_is_spending(measure)) {
         g_string_append_printf(text, " %s missed in %d of %d runs (%s)", name, missed, leader->runs,
                                gg_contender_misses(ranking->results, leader, measure));
         g_string_append(text, f->reliable

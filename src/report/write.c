@@ -12,6 +12,7 @@ static bool write_report(const gg_archive *results, const char *dir, int jobs, G
     gg_figures_building(&gallery);
     gg_figures_topology(&gallery);
     gg_figures_map(&gallery);
+    gg_figures_bottlenecks(&gallery);
     gg_figures_timeline(&gallery);
     g_autoptr(GArray) files = g_array_new(FALSE, FALSE, sizeof(gg_new_file));
     gg_error *error = results->error;

@@ -21,11 +21,14 @@ struct gg_simulation {
     gg_engine_parts parts;
     gg_monitor *monitor; /* NULL where the platform does not change */
     bool has_ended;
+    double joules; /* by SimGrid's count, at the end */
 };
 
 /* Lets go of everything in SimGrid's engine, which then runs dry unless it is someone else's. */
 static void end(gg_simulation *self) {
     self->has_ended = true;
+    if (self->context->model->network.meters_energy)
+        self->joules = gg_simgrid_joules();
     gg_engine_close(self->engine);
     gg_recorder_finish(self->recorder);
     if (self->monitor)
@@ -165,6 +168,8 @@ void gg_simulation_finish(gg_simulation *self, gg_output *output) {
     }
     if (output)
         gg_recorder_report(self->recorder, output);
+    if (output && self->context->model->network.meters_energy)
+        gg_output_number(output, "energy_j", self->joules);
     gg_engine_free(self->engine);
 }
 

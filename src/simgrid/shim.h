@@ -26,6 +26,11 @@ bool gg_simgrid_seal(void);
 bool gg_simgrid_run(void);
 double gg_simgrid_now(void);
 
+/* Starts SimGrid's energy plug-ins. Call it before the platform is loaded. */
+void gg_simgrid_meter_energy(void);
+/* What all hosts and links have used so far. */
+double gg_simgrid_joules(void);
+
 typedef struct gg_simgrid_model {
     const char *network, *host; /* the models' names */
     double latency_factor, bandwidth_factor, tcp_window_bytes;

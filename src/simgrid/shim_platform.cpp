@@ -1,6 +1,7 @@
 // The engine, its platform, and changes to that platform.
 #include <simgrid/kernel/routing/NetPoint.hpp>
 #include <simgrid/kernel/routing/NetZoneImpl.hpp>
+#include <simgrid/plugins/energy.h>
 #include <xbt/config.hpp>
 
 #include <list>
@@ -101,6 +102,20 @@ bool gg_simgrid_run(void) {
 
 double gg_simgrid_now(void) {
     return s4u::Engine::get_clock();
+}
+
+void gg_simgrid_meter_energy(void) {
+    sg_host_energy_plugin_init();
+    sg_link_energy_plugin_init();
+}
+
+double gg_simgrid_joules(void) {
+    double joules = 0;
+    for (const s4u::Host *host : s4u::Engine::get_instance()->get_all_hosts())
+        joules += sg_host_get_consumed_energy(host);
+    for (const s4u::Link *link : s4u::Engine::get_instance()->get_all_links())
+        joules += sg_link_get_consumed_energy(link);
+    return joules;
 }
 
 gg_simgrid_model gg_simgrid_model_in_force(void) {

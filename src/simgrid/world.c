@@ -125,6 +125,8 @@ bool gg_world_load(const gg_network *network, const char *const *arguments, gg_e
     if (!create_engine(network, arguments, error))
         return false;
     loaded.network = network;
+    if (network->meters_energy)
+        gg_simgrid_meter_energy();
     if (network->platform)
         return gg_simgrid_load(network->platform->path) ||
                gg_fail_in(error, network->platform->path, 0, 0, "SimGrid cannot load it: %s", gg_simgrid_error());

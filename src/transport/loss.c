@@ -39,6 +39,7 @@ static inline bool is_lost_by_chance(const lossy *self, const gg_message *messag
 static gg_message *replace_by_notice(const lossy *self, gg_message *message) {
     gg_message *notice = gg_message_share(self->context.pool, NULL, message->arc, message->label);
     notice->is_notice = true;
+    notice->path = message->path;
     notice->is_reply = message->is_reply;
     gg_transport_lose(&self->base, message);
     return notice;

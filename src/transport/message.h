@@ -17,6 +17,7 @@ typedef struct gg_message {
     gg_event event;
     struct gg_message *previous;
     struct gg_parcel *parcel; /* with resending */
+    struct gg_message *older; /* the one that the pool made before it */
 
     _Alignas(64) struct gg_message *next; /* in the list of whoever has the message */
     struct gg_message *owner;             /* the message that stores the numbers: itself, another, or NULL for none */
@@ -24,11 +25,13 @@ typedef struct gg_message {
     gg_label label;
     int arc;
     int readers; /* of the numbers that it stores */
-    int attempt; /* 0 for the first copy */
-    bool is_reply;
-    bool is_acknowledgement;
-    bool is_notice; /* it only tells the receiver that no numbers will come in this step */
-    bool is_lost;   /* it uses the network, but never arrives */
+    int path;    /* its sender's critical path; see engine/paths.h */
+    /* Bit fields keep all this within one cache line. */
+    unsigned attempt : 28; /* 0 for the first copy */
+    bool is_reply : 1;
+    bool is_acknowledgement : 1;
+    bool is_notice : 1; /* it only tells the receiver that no numbers will come in this step */
+    bool is_lost : 1;   /* it uses the network, but never arrives */
 
     _Alignas(64) double numbers[];
 } gg_message;
@@ -37,13 +40,17 @@ typedef struct gg_message_pool {
     gg_arena *arena;
     size_t number_bytes;
     gg_message *free_full, *free_bare; /* messages with and without room for numbers */
+    gg_message *newest;                /* of all that it has made */
 } gg_message_pool;
 
 static inline gg_message *gg_message_take(gg_message_pool *pool, gg_message **free_list, size_t number_bytes, int arc,
                                           gg_label label) {
     gg_message *message = *free_list;
-    if (G_UNLIKELY(!message))
+    if (G_UNLIKELY(!message)) {
         message = gg_arena_alloc(pool->arena, 1, sizeof(gg_message) + number_bytes);
+        message->older = pool->newest;
+        pool->newest = message;
+    }
     *free_list = message->next;
     message->label = label;
     message->arc = arc;

@@ -52,6 +52,7 @@ static void stop_sending(resending *self, parcel *item) {
 static gg_message *copy_of(const resending *self, const gg_message *message) {
     gg_message *copy = gg_message_share(self->context.pool, message->owner, message->arc, message->label);
     copy->attempt = message->attempt;
+    copy->path = message->path;
     copy->is_reply = message->is_reply;
     return copy;
 }

@@ -7,4 +7,4 @@ energy:
   joules_per_byte: 5e-6
 repeats: 6
 sweep:
-  topology.kind: [ring, grid, complete]
+  topology.kind: [ring, complete]

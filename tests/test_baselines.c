@@ -62,7 +62,8 @@ TEST(ad_psgd_keeps_the_mean_while_it_averages) {
 /* The agent holds 1. Its senders: fresh with 10, silent after 100, dead after 1000, and never heard. */
 static double mixed(gg_inbox inbox) {
     double records[8] = {0}, value = 1;
-    gg_agent agent = {.in_state = records,
+    gg_agent agent = {.team = &(gg_team){.aggregation = &(gg_aggregation){GG_AGGREGATE_MEAN}},
+                      .in_state = records,
                       .in_degree = 4,
                       .alive = (bool[]){true, true, false, true},
                       .expected = (bool[]){true, true, true, true},

@@ -47,15 +47,19 @@ TEST(speeding_up_what_is_blamed_gains_its_share_and_the_rest_gains_nothing) {
 TEST(a_share_is_the_derivative_of_the_time_under_every_kind_of_step) {
     static const char *const algorithms[] = {"gossip", "ad-psgd", "centralized", "fedavg", "all-reduce", "nids"};
     for (size_t i = 0; i < G_N_ELEMENTS(algorithms); i++) {
-        const char *scenario =
-            TEXT("{topology: {agents: 6}, problem: {kind: consensus, noise: 1}, network: {latency: 2ms},"
-                 " algorithm: {kind: %s, step: 0.01}, compute: {time: 10ms, jitter: 0.9},"
-                 " stop: {error: none, rounds: 2000}}",
-                 algorithms[i]);
-        test_run run = RUN_OF(scenario), faster = RUN_OF(scenario, "compute.slowdown={1: 0.999999}");
-        const double slope = (1 - time_of(faster) / time_of(run)) / 1e-6;
-        CHECK_THAT(slope > 0.03 && fabs(slope - share_of(run, "agent,1")) < 1e-3, "%s: share %g, slope %g",
-                   algorithms[i], share_of(run, "agent,1"), slope);
+        const char *scenario = TEXT("{topology: {agents: 6}, problem: {kind: consensus, noise: 1}, network: {latency: "
+                                    "2ms, bandwidth: 1000Gbps},"
+                                    " algorithm: {kind: %s, step: 0.01}, compute: {time: 10ms, jitter: 0.9},"
+                                    " stop: {error: none, rounds: 2000}}",
+                                    algorithms[i]);
+        test_run run = RUN_OF(scenario);
+        int most = 0;
+        for (int agent = 1; agent < 6; agent++)
+            most = share_of(run, TEXT("agent,%d", agent)) > share_of(run, TEXT("agent,%d", most)) ? agent : most;
+        const double share = share_of(run, TEXT("agent,%d", most));
+        const double slope =
+            (1 - time_of(RUN_OF(scenario, TEXT("compute.slowdown={%d: 0.999999}", most))) / time_of(run)) / 1e-6;
+        CHECK_THAT(slope > 0.03 && fabs(slope - share) < 1e-3, "%s: share %g, slope %g", algorithms[i], share, slope);
         CHECK_NEAR(fact(run.facts, "agent_share") + fact(run.facts, "link_share"), 1, 1e-9);
     }
 }

@@ -2,9 +2,9 @@
 #ifndef GG_ENGINE_CONTEXT_H
 #define GG_ENGINE_CONTEXT_H
 
+#include "engine/critical.h"
 #include "engine/ending.h"
 #include "engine/observer.h"
-#include "engine/paths.h"
 #include "model/model.h"
 #include "transport/transport.h"
 
@@ -15,7 +15,7 @@ typedef struct gg_context {
     gg_ending ending;
     gg_traffic traffic;
     gg_message_pool pool;
-    gg_paths paths;
+    gg_critical_paths paths;
 
     const double **points; /* per agent: its estimate */
 

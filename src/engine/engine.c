@@ -26,7 +26,7 @@ gg_engine *gg_engine_new(const gg_model *model) {
         .model = model,
         .arena = arena,
         .pool = {arena, (size_t)gg_padded(model->layout.message) * sizeof(double)},
-        .paths = gg_paths_new(arena, graph->nodes, graph->arcs),
+        .paths = gg_critical_new(arena, graph->nodes, graph->arcs),
         .is_up = memset(GG_ARENA_NEW(arena, bool, graph->nodes), true, (size_t)graph->nodes),
         .agents_up = model->agents,
         .is_measured = memcpy(GG_ARENA_NEW(arena, bool, graph->nodes), model->attack.is_honest, (size_t)graph->nodes),
@@ -43,7 +43,7 @@ gg_engine *gg_engine_new(const gg_model *model) {
 
 void gg_engine_free(gg_engine *engine) {
     gg_queue_clear(&engine->context.queue);
-    gg_paths_clear(&engine->context.paths);
+    gg_critical_clear(&engine->context.paths);
     gg_arena_free(engine->context.arena);
 }
 

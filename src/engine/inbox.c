@@ -26,6 +26,7 @@ typedef struct {
     bool gave_up;    /* on some sender, while overdue */
     int missing;     /* awaited senders whose ready_s is unknown */
     double latest_s; /* when those that are known will all be in */
+    double back_s;   /* when the node last restarted; this outlasts the wait */
 } node_wait;
 
 /* The search for the message that ended a wait, and so lies on the critical path. */
@@ -124,8 +125,8 @@ static void plan_wait(gg_inboxes *self, int node) {
 }
 
 void gg_inboxes_wait(gg_inboxes *self, int node, gg_wait_request request) {
-    self->waits[node] =
-        (node_wait){request, self->members[node].agent.first_arc, .is_open = request.kind != GG_WAIT_NONE};
+    self->waits[node] = (node_wait){request, self->members[node].agent.first_arc,
+                                    .is_open = request.kind != GG_WAIT_NONE, .back_s = self->waits[node].back_s};
     plan_wait(self, node);
 }
 
@@ -244,11 +245,14 @@ static inline void use(gg_inboxes *self, gg_member *member, int slot, inbox *box
 
 /* The node has waited until now for a message on the arc or, if that is -1, for its timeout. */
 static inline void follow_path(const gg_inboxes *self, int node, int message_path, int arc) {
-    gg_paths *paths = &self->context->paths;
+    gg_critical_paths *paths = &self->context->paths;
     const double now_s = gg_context_now_s(self->context);
-    if (now_s > gg_paths_end_s(paths, node))
-        paths->tips[node] = arc < 0 ? gg_paths_add(paths, paths->tips[node], gg_timeout_culprit(paths, node), now_s)
-                                    : gg_paths_add(paths, message_path, gg_arc_culprit(paths, arc), now_s);
+    /* A message that was sent before the node came back was held up by its absence, and not by the link. */
+    if (arc >= 0 && G_UNLIKELY(paths->stretches[message_path].end_s < self->waits[node].back_s))
+        message_path = paths->tips[node];
+    if (now_s > gg_critical_end_s(paths, node))
+        paths->tips[node] = arc < 0 ? gg_critical_add(paths, paths->tips[node], gg_timeout_culprit(paths, node), now_s)
+                                    : gg_critical_add(paths, message_path, gg_arc_culprit(paths, arc), now_s);
 }
 
 /* Of awaited messages that arrive together, a hash picks one, so that equal links get about equal shares. */
@@ -423,6 +427,7 @@ void gg_inboxes_crash(gg_inboxes *self, int node) {
 
 void gg_inboxes_restart(gg_inboxes *self, int node, bool is_blank) {
     const gg_member *member = &self->members[node];
+    self->waits[node].back_s = gg_context_now_s(self->context);
     if (self->liveness)
         gg_liveness_restart(self->liveness, member);
     for (int slot = 0; is_blank && slot < member->agent.in_degree; slot++)

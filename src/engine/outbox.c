@@ -135,8 +135,8 @@ void gg_outbox_skip_backlogged(gg_outbox *self, gg_member *member) {
 
 /* A reply's path is that of its request, which has just come along the arc. */
 static int path_of_reply(gg_outbox *self, int request_path, int arc) {
-    gg_paths *paths = &self->context->paths;
-    return gg_paths_add(paths, request_path, gg_arc_culprit(paths, arc), gg_context_now_s(self->context));
+    gg_critical_paths *paths = &self->context->paths;
+    return gg_critical_add(paths, request_path, gg_arc_culprit(paths, arc), gg_context_now_s(self->context));
 }
 
 /* A reply is never skipped, since its sender has acted on the request by then. The request is dropped in its place. */

@@ -272,10 +272,10 @@ static void on_computed(void *context, gg_event *event) {
     gg_member *member = node->member;
     gg_agent *agent = &member->agent;
     const gg_algorithm *algorithm = self->model->algorithm;
-    gg_paths *paths = &self->context->paths;
-    gg_paths_work(paths, agent->id, gg_context_now_s(self->context));
+    gg_critical_paths *paths = &self->context->paths;
+    gg_critical_work(paths, agent->id, gg_context_now_s(self->context));
     if (G_UNLIKELY(paths->count >= paths->tidy_at))
-        gg_paths_tidy(paths, &self->context->pool);
+        gg_critical_tidy(paths, &self->context->pool);
     agent->round += agent->step == 0;
     gg_outbox_skip_backlogged(self->outbox, member);
     algorithm->compute(agent);
@@ -329,7 +329,7 @@ void gg_stepper_restart(gg_stepper *self, int id, bool is_blank) {
     gg_agent *agent = &node->member->agent;
     self->unfinished += is_unfinished(self, node);
     node->is_restarted = true;
-    gg_paths_work(&self->context->paths, id, gg_context_now_s(self->context));
+    gg_critical_work(&self->context->paths, id, gg_context_now_s(self->context));
     gg_inboxes_restart(self->inboxes, id, is_blank);
     if (is_blank) {
         node->round += node->has_sent || agent->step > 0;

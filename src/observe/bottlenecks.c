@@ -27,15 +27,15 @@ static bool has_common_pace(const gg_model *model) {
 /* The paths that count are those that ended last or, without a common pace, those of the slowest agents that are up. */
 static void choose_ends(const bottlenecks *self, bool *counts) {
     const gg_context *context = self->context;
-    const gg_paths *paths = &context->paths;
+    const gg_critical_paths *paths = &context->paths;
     double latest_s = 0;
     int64_t fewest = INT64_MAX;
     for (int node = 0; node < paths->nodes; node++)
-        latest_s = fmax(latest_s, gg_paths_end_s(paths, node));
+        latest_s = fmax(latest_s, gg_critical_end_s(paths, node));
     for (int i = 0; i < context->model->agents; i++)
         fewest = context->is_up[i] ? MIN(fewest, gg_sampler_rounds(self->sampler, i)) : fewest;
     for (int node = 0; node < paths->nodes; node++)
-        counts[node] = has_common_pace(context->model) ? gg_paths_end_s(paths, node) >= latest_s * (1 - GG_PATH_TIE)
+        counts[node] = has_common_pace(context->model) ? gg_critical_end_s(paths, node) >= latest_s * (1 - GG_PATH_TIE)
                                                        : node < context->model->agents && context->is_up[node] &&
                                                              gg_sampler_rounds(self->sampler, node) == fewest;
 }
@@ -52,12 +52,12 @@ static void add_culprit(GArray *list, culprit found) {
 
 /* The culprits that have a share, the largest first. Both directions of an undirected edge are one link. */
 static GArray *list_culprits(const bottlenecks *self) {
-    const gg_paths *paths = &self->context->paths;
+    const gg_critical_paths *paths = &self->context->paths;
     const gg_graph *graph = &self->context->model->topology.graph;
     g_autofree bool *counts = g_new(bool, (size_t)paths->nodes);
     g_autofree double *seconds = g_new0(double, (size_t)paths->culprits);
     choose_ends(self, counts);
-    gg_paths_sum(paths, counts, seconds);
+    gg_critical_sum(paths, counts, seconds);
     double total_s = 0;
     for (int i = 0; i < paths->culprits; i++)
         total_s += seconds[i];

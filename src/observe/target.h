@@ -11,9 +11,9 @@ gg_target *gg_target_new(gg_context *context);
 
 /* The logarithm of the factor by which the latest reading misses its target, on the error or on the squared distance,
  * whichever is nearer. Without either target it is the logarithm of the error. */
-double gg_target_log_shortfall(const gg_target *target);
+double gg_target_log_shortfall(const gg_target *self);
 
 /* An estimate of the share of the run that is done, as of the latest reading. */
-double gg_target_progress(const gg_target *target);
+double gg_target_progress(const gg_target *self);
 
 #endif

@@ -127,7 +127,7 @@ static void add_boundary(scan *s, const probe *first, const probe *middle, const
         return;
     }
     const int count = (int)(end - first);
-    g_autofree gg_crossing_point *points = g_new(gg_crossing_point, count);
+    g_autofree gg_crossing_point *points = g_new0(gg_crossing_point, count);
     for (int i = 0; i < count; i++)
         points[i] = (gg_crossing_point){first[i].x, entrant(first + i, below), entrant(first + i, above)};
     gg_boundary b = {

@@ -102,7 +102,7 @@ static void remark_on_critical_paths(const gg_ranking *ranking, GPtrArray *remar
         SAY("Asynchronous agents have no common critical path. The slowest agent%s spent its time on %s.", whose,
             shares);
     else if (shares)
-        SAY("The critical path%s is %s; no one agent or link stands out.", whose, shares);
+        SAY("On the critical path%s no one agent or link stands out: %s.", whose, shares);
 }
 
 typedef enum { FAILED, DIVERGED, STALLED, SETTLED_AWAY, TROUBLES } trouble;

@@ -24,7 +24,7 @@ gg_simulation *gg_simulation_attach(gg_model *model, const gg_hooks *hooks);
 bool gg_simulation_has_ended(const gg_simulation *simulation);
 
 /* Ends the run if it is still going, reports as gg_simulate does (`output` may be NULL), and frees `simulation`. */
-void gg_simulation_finish(gg_simulation *simulation, gg_output *output);
+void gg_simulation_finish(gg_simulation *self, gg_output *output);
 
 /* The network model of the engine, such as "LV08". */
 const char *gg_simulation_network_model(void);

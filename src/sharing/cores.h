@@ -9,6 +9,6 @@
 gg_processors *gg_cores_new(gg_arena *arena, const gg_network *network, gg_queue *queue);
 
 /* From now on the node's host has this speed per core, in flop/s. The platform must have a speed profile. */
-void gg_cores_set_speed(gg_processors *cores, int node, double speed);
+void gg_cores_set_speed(gg_processors *processors, int node, double speed);
 
 #endif

@@ -60,6 +60,6 @@ void gg_bridge_start_flow(gg_bridge *bridge, gg_activity *flow);
 /* SimGrid kills an actor when its host goes off. Until it is started again, the node's computations never end. */
 void gg_bridge_note_killed(gg_bridge *bridge, int node);
 bool gg_bridge_is_killed(const gg_bridge *bridge, int node);
-void gg_bridge_start_actor(gg_bridge *bridge, int node);
+void gg_bridge_start_actor(gg_bridge *bridge, int number);
 
 #endif

@@ -107,6 +107,12 @@ double gg_simgrid_now(void) {
 void gg_simgrid_meter_energy(void) {
     sg_host_energy_plugin_init();
     sg_link_energy_plugin_init();
+    // The plug-in reads a link's load only when a Comm starts or ends, and when it is asked. Our flows need not be
+    // Comms.
+    s4u::Engine::on_time_advance_cb([](double) {
+        for (const s4u::Link *link : s4u::Engine::get_instance()->get_all_links())
+            sg_link_get_consumed_energy(link);
+    });
 }
 
 double gg_simgrid_joules(void) {

@@ -113,7 +113,7 @@ static bool ask_once(question asked, GString *answer, gg_error *error) {
     static char *latest_fingerprint;
     static GString *latest_answer;
     g_autofree char *fingerprint = fingerprint_of(asked.network);
-    if (g_strcmp0(fingerprint, latest_fingerprint) == 0) {
+    if (latest_answer && g_strcmp0(fingerprint, latest_fingerprint) == 0) {
         g_string_append_len(answer, latest_answer->str, (gssize)latest_answer->len);
         return true;
     }

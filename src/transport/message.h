@@ -25,7 +25,7 @@ typedef struct gg_message {
     gg_label label;
     int arc;
     int readers; /* of the numbers that it stores */
-    int path;    /* its sender's critical path; see engine/paths.h */
+    int path;    /* its sender's critical path; see engine/critical.h */
     /* Bit fields keep all this within one cache line. */
     unsigned attempt : 28; /* 0 for the first copy */
     bool is_reply : 1;

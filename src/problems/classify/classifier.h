@@ -100,7 +100,7 @@ void gg_classifier_normalise(int classes, int label, double *outputs, gg_score *
 
 /* Parts of a gg_problem_kind. */
 bool gg_classifier_load(gg_setup *setup, void *settings);
-int gg_classifier_implied_agents(const void *settings);
+int gg_classifier_implied_agents(const void *pointer);
 bool gg_classifier_gradient(void *data, int agent, uint64_t draw, const double *x, double *gradient, double *largest);
 int gg_classifier_parts(void *data, int agent);
 void gg_classifier_part_gradient(void *data, int agent, int part, const double *x, double *gradient);

@@ -20,7 +20,7 @@ const gg_source *gg_source_draw(gg_setup *setup, const gg_classify_settings *set
     if (!gg_setup_affords(setup, 2.0 * rows * d * sizeof(double)))
         return NULL;
     const int clusters = (int)MIN(classes * settings->clusters, rows);
-    g_autofree double *centres = g_new(double, (size_t)clusters *(size_t)d);
+    g_autofree double *centres = g_new0(double, (size_t)clusters *(size_t)d);
     for (int cluster = 0; cluster < clusters; cluster++) {
         gg_random random = stream(setup, DRAW_CENTRE, cluster);
         for (int k = 0; k < d; k++)

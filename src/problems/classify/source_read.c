@@ -255,7 +255,7 @@ static bool check_classes(const reading *in, const data_set *train, const gg_sou
     if (count < 2)
         return gg_setup_reject(in->setup, key,
                                "every training row has the label %.60s; classification needs two classes",
-                               train->labels[0]);
+                               source->class_names[source->train.class_of[0]]);
     if (source->classes > GG_MAX_CLASSES || (fraction && source->classes > MOST_FRACTIONAL_CLASSES))
         return gg_setup_reject(in->setup, key,
                                "the labels have %d different values, such as %.60s, and so are hardly classes; name "

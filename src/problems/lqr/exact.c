@@ -132,7 +132,7 @@ bool gg_lqr_optimum(void *data, const double *weights, double *x, double *cost) 
 
 double gg_lqr_optimal_growth(gg_lqr *lqr) {
     const int agents = lqr->system.agents, d = lqr->system.states, m = lqr->system.inputs;
-    g_autofree double *weights = g_new(double, (size_t)agents + (size_t)lqr->size + (size_t)d * (size_t)d);
+    g_autofree double *weights = g_new0(double, (size_t)agents + (size_t)lqr->size + (size_t)d * (size_t)d);
     double *optimum = weights + agents, *closed_loop = optimum + lqr->size, cost, growth = 0;
     for (int i = 0; i < agents; i++)
         weights[i] = 1.0 / agents;

@@ -226,7 +226,7 @@ void gg_learner_joint_step(void *data, uint64_t draw, const double *const *point
 static void survey_point(gg_learner *learner, const double *x) {
     gg_reinforce *reinforce = learner->reinforce;
     const int agents = learner->lqr.system.agents;
-    g_autofree double *gradient = g_new(double, (size_t)learner->lqr.size);
+    g_autofree double *gradient = g_new0(double, (size_t)learner->lqr.size);
     if (reinforce->settings.rollouts == GG_ROLLOUTS_SHARED) {
         g_autofree const double **points = g_new(const double *, (size_t)agents);
         for (int agent = 0; agent < agents; agent++)

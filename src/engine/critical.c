@@ -1,31 +1,31 @@
-#include "engine/paths.h"
+#include "engine/critical.h"
 
 enum { LEAST_ROOM = 2048 };
 
 /* How a stretch is held: by nothing, by one later stretch alone, or as a fork or an end, which must stay as it is. */
 enum { UNUSED, INNER, FIXED };
 
-gg_paths gg_paths_new(gg_arena *arena, int nodes, int arcs) {
-    return (gg_paths){.stretches = g_new0(gg_stretch, LEAST_ROOM),
-                      .count = 1,
-                      .capacity = LEAST_ROOM,
-                      .tidy_at = LEAST_ROOM,
-                      .nodes = nodes,
-                      .culprits = 2 * nodes + arcs,
-                      .tips = GG_ARENA_NEW(arena, int, nodes),
-                      .requests = GG_ARENA_NEW(arena, int, nodes)};
+gg_critical_paths gg_critical_new(gg_arena *arena, int nodes, int arcs) {
+    return (gg_critical_paths){.stretches = g_new0(gg_stretch, LEAST_ROOM),
+                               .count = 1,
+                               .capacity = LEAST_ROOM,
+                               .tidy_at = LEAST_ROOM,
+                               .nodes = nodes,
+                               .culprits = 2 * nodes + arcs,
+                               .tips = GG_ARENA_NEW(arena, int, nodes),
+                               .requests = GG_ARENA_NEW(arena, int, nodes)};
 }
 
-void gg_paths_clear(gg_paths *paths) {
+void gg_critical_clear(gg_critical_paths *paths) {
     g_clear_pointer(&paths->stretches, g_free);
 }
 
-void gg_paths_make_room(gg_paths *paths) {
+void gg_critical_make_room(gg_critical_paths *paths) {
     paths->capacity += paths->capacity / 2;
     paths->stretches = g_renew(gg_stretch, paths->stretches, (size_t)paths->capacity);
 }
 
-static void find_holds(const gg_paths *paths, const gg_message_pool *pool, int *holds) {
+static void find_holds(const gg_critical_paths *paths, const gg_message_pool *pool, int *holds) {
     holds[0] = FIXED;
     for (int node = 0; node < paths->nodes; node++)
         holds[paths->tips[node]] = holds[paths->requests[node]] = FIXED;
@@ -36,7 +36,7 @@ static void find_holds(const gg_paths *paths, const gg_message_pool *pool, int *
 }
 
 /* Walks back from each fixed stretch to the previous one, and keeps one stretch for each culprit on the way. */
-static void merge_chains(gg_paths *paths, int *holds) {
+static void merge_chains(gg_critical_paths *paths, int *holds) {
     typedef struct {
         int chain, stretch;
     } sighting;
@@ -59,7 +59,7 @@ static void merge_chains(gg_paths *paths, int *holds) {
     }
 }
 
-void gg_paths_tidy(gg_paths *paths, const gg_message_pool *pool) {
+void gg_critical_tidy(gg_critical_paths *paths, const gg_message_pool *pool) {
     g_autofree int *holds = g_new0(int, (size_t)paths->count);
     find_holds(paths, pool, holds);
     merge_chains(paths, holds);
@@ -82,7 +82,7 @@ void gg_paths_tidy(gg_paths *paths, const gg_message_pool *pool) {
     paths->tidy_at = 3 * kept + 2 * messages + LEAST_ROOM; /* so tidying costs little for each new stretch */
 }
 
-void gg_paths_sum(const gg_paths *paths, const bool *counts, double *seconds) {
+void gg_critical_sum(const gg_critical_paths *paths, const bool *counts, double *seconds) {
     g_autofree int *uses = g_new0(int, (size_t)paths->count);
     for (int node = 0; node < paths->nodes; node++)
         uses[paths->tips[node]] += counts[node];

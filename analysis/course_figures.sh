@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs the course's lessons, printing their answers, and redraws docs/figures/lesson-*.svg. Build first.
+# Runs the course's lessons, printing their answers, and redraws docs/figures/lesson-*.svg and question.svg. Build first.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 mkdir -p docs/figures
@@ -14,3 +14,5 @@ done <<'LESSONS'
 5-faults error_time
 6-bandwidth sweep_network_bandwidth
 LESSONS
+build/gossipgrid run scenarios/question.yaml -o results/question
+cp results/question/figures/error_time.svg docs/figures/question.svg

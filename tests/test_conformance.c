@@ -95,7 +95,11 @@ TEST(every_algorithm_averages_out_sampling_noise) {
                                        "problem={kind: consensus, values: [1, 2, 3, 4], noise: 3}");
     for (const gg_algorithm *const *algorithm = gg_algorithms(); *algorithm; algorithm++)
         for (const char *const *problem = problems + SANITIZED; *problem; problem++) {
-            test_run run = RUN_OF(SMALL, *problem, kind_of(*algorithm), "stop={error: none, rounds: 2000}");
+            /* Pilots are long under noise, so each algorithm meets them on one of the three. */
+            const bool has_pilots =
+                (algorithm - gg_algorithms()) % 3 == problem - problems || strcmp((*algorithm)->name, "fedadam") == 0;
+            test_run run = RUN_OF(SMALL, *problem, kind_of(*algorithm), "stop={error: none, rounds: 2000}",
+                                  has_pilots ? "seed=1" : "algorithm.tuning=formula");
             CHECK_LEFT(run, 0.02, *algorithm, *problem);
         }
 }
@@ -182,8 +186,11 @@ TEST(compression_shrinks_every_message_by_its_ratio) {
         const char *kind = TEXT("algorithm={kind: %s, tuning: formula}", (*algorithm)->name);
         test_run whole = RUN_OF(SMALL, kind, "stop={error: none, rounds: 20}"),
                  halved = RUN_OF(SMALL, kind, compression, "stop={error: none, rounds: 20}");
-        const double ratio = fact(halved.facts, "message_bytes") / fact(whole.facts, "message_bytes");
-        CHECK_THAT(ratio == 0.5, "%s: messages shrink to %g", (*algorithm)->name, ratio);
+        const double ratio = fact(halved.facts, "bytes") / fact(halved.facts, "messages") /
+                             (fact(whole.facts, "bytes") / fact(whole.facts, "messages"));
+        /* These two also send one weight, which stays whole beside the three parameters. */
+        const double due = is_among((*algorithm)->name, LIST("sgp", "relay-sgd")) ? (3 * 4 + 8) / (4 * 8.0) : 0.5;
+        CHECK_THAT(fabs(ratio - due) < 0.01, "%s: messages shrink to %g", (*algorithm)->name, ratio);
         CHECK_LEFT(halved, 1.01 * share_left(whole) + 1e-10, *algorithm, compression);
         CHECK_THAT(share_left(halved) != share_left(whole), "%s: nothing was rounded", (*algorithm)->name);
     }

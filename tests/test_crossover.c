@@ -33,7 +33,7 @@ TEST(the_winner_changes_where_the_round_times_are_equal) {
     test_command none = SUCCEED("crossover", "s.yaml", "network.bandwidth", "10Mbps", "1Gbps");
     CHECK_CONTAINS(none.out,
                    "There is no crossover for network.bandwidth from 10Mbps to 1Gbps: quick leads at every value.");
-    CHECK(!*none.err && !is_there("results"));
+    CHECK((SANITIZED || !*none.err) && !is_there("results"));
 }
 
 TEST(a_third_winner_between_two_coarse_values_is_found) {

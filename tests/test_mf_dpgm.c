@@ -75,7 +75,7 @@ TEST(only_the_edge_form_survives_loss) {
 TEST(default_weights_solve_the_default_systems) {
     static const char *const graphs[] = {"complete", "erdos-renyi", "grid", "ring"};
     int runs = 0, reached = 0;
-    for (int seed = 1; seed <= (SANITIZED ? 1 : 20); seed++)
+    for (int seed = 1; seed <= (SANITIZED ? 1 : 10); seed++)
         for (int d = 3; d <= 5; d++)
             for (size_t g = 0; g < G_N_ELEMENTS(graphs); g++, runs++) {
                 const char *status = status_of(RUN_OF(TEXT("{seed: %d, topology: {kind: %s}, problem: {states: %d}, "

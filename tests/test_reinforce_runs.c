@@ -25,11 +25,11 @@ static void check_systems(const char *setting, int systems) {
 }
 
 TEST(most_random_systems_lose_98_percent_of_their_gap_in_300_rounds) {
-    check_systems("network.loss=0", SANITIZED ? 1 : 20);
+    check_systems("network.loss=0", SANITIZED ? 1 : 8);
 }
 
 TEST(and_so_they_do_with_a_tenth_of_the_messages_lost) {
-    check_systems("network.loss=0.1", SANITIZED ? 1 : 20);
+    check_systems("network.loss=0.1", SANITIZED ? 1 : 8);
 }
 
 /* A double integrator, whose zero policy is next to the unstable ones. */

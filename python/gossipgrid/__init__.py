@@ -10,7 +10,7 @@
 Subclass `Algorithm` or `Problem` to run your own.
 """
 
-from ._calls import Interrupted, RunFailed, catalog, check, compare, example, last, merge, open, run
+from ._calls import Interrupted, RunFailed, catalog, check, compare, crossover, design, example, last, merge, open, run
 from ._classes import Algorithm, Problem, Tuned
 from ._library import BadInput, Failure, version
 from ._results import Results
@@ -19,4 +19,4 @@ from ._sliders import sliders
 __version__ = version()
 
 __all__ = ["Algorithm", "BadInput", "Failure", "Interrupted", "Problem", "Results", "RunFailed", "Tuned", "catalog",
-           "check", "compare", "example", "last", "merge", "open", "run", "sliders"]
+           "check", "compare", "crossover", "design", "example", "last", "merge", "open", "run", "sliders"]

@@ -2,9 +2,9 @@
 
 import ctypes
 import os
-from typing import Any, Iterable, Mapping, Optional, Sequence
+from typing import Any, Iterable, Mapping, Optional, Sequence, Union
 
-from ._library import BadInput, Failure, Options, call, find_beside, lib
+from ._library import BadInput, DesignOptions, Failure, Options, call, find_beside, lib
 from ._members import EXCEPTION_MARK
 from ._results import Results
 from ._scenario import Path, Plugin, Scenario, Source, take_facts
@@ -51,6 +51,13 @@ def _conclude(handle: int, out: Optional[Path], watch: Watch) -> Results:
     return results
 
 
+def _ask(watch: Watch, function: Any, *arguments: object) -> dict[str, Any]:
+    facts = take_facts(call(function, *arguments))
+    if watch.interrupted:
+        raise KeyboardInterrupt
+    return facts
+
+
 def run(scenario: Source, out: Optional[Path] = None, *, set: Optional[Mapping[str, Any]] = None,
         plugins: Iterable[Plugin] = (), jobs: Optional[int] = None, report: bool = True, replace: bool = False,
         pack: bool = False, shard: Optional[tuple[int, int]] = None, only: Optional[int] = None,
@@ -92,10 +99,31 @@ def check(scenario: Source, *, set: Optional[Mapping[str, Any]] = None, plugins:
     """Validates every run without simulating, and returns the facts of `gossipgrid check --json`."""
     with Scenario(scenario, set, plugins) as loaded, Watch(quiet) as watch:
         options = _options(watch, None, jobs, single=only is not None, run=only or 0)
-        facts = take_facts(call(lib.gg_check, loaded.handle, options))
-    if watch.interrupted:
-        raise KeyboardInterrupt
-    return facts
+        return _ask(watch, lib.gg_check, loaded.handle, options)
+
+
+def design(scenario: Source, out: Path, *, set: Optional[Mapping[str, Any]] = None, plugins: Iterable[Plugin] = (),
+           jobs: Optional[int] = None, budget: Optional[int] = None, max_degree: Optional[int] = None,
+           quiet: bool = False) -> dict[str, Any]:
+    """Finds the overlay that reaches the target soonest, as `gossipgrid design` does.
+
+    It writes best.yaml, overlay.graphml and design.json into `out`, and returns the facts of the last.
+    """
+    with Scenario(scenario, set, plugins, out) as loaded, Watch(quiet) as watch:
+        return _ask(watch, lib.gg_design, loaded.handle, _options(watch, out, jobs),
+                    DesignOptions(budget or 0, max_degree or 0))
+
+
+def crossover(scenario: Source, key: str, start: Union[str, float], end: Union[str, float], out: Optional[Path] = None,
+              *, set: Optional[Mapping[str, Any]] = None, plugins: Iterable[Plugin] = (), jobs: Optional[int] = None,
+              report: bool = True, quiet: bool = False) -> dict[str, Any]:
+    """Finds the value of `key`, from `start` to `end` (such as "1ms" and "1s"), at which the winner changes.
+
+    Returns the facts of `gossipgrid crossover --json`. With `out`, the runs stay there as a sweep.
+    """
+    with Scenario(scenario, set, plugins, out) as loaded, Watch(quiet) as watch:
+        return _ask(watch, lib.gg_crossover, loaded.handle, key.encode(), str(start).encode(), str(end).encode(),
+                    _options(watch, out, jobs, no_report=not report))
 
 
 def open(folder: Path) -> Results:

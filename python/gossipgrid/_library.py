@@ -49,6 +49,10 @@ class Options(Structure):
                 ("rank_by", c_char_p)]
 
 
+class DesignOptions(Structure):
+    _fields_ = [("budget", c_int), ("max_degree", c_int)]
+
+
 def _library_folder() -> str:
     """A wheel carries the library inside the package. Otherwise the package lies in a folder beside the library."""
     package = os.path.dirname(os.path.abspath(__file__))
@@ -86,6 +90,8 @@ _SIGNATURES: dict[str, list[Any]] = {
     "gg_facts_json": [c_void_p, c_void_p],
     "gg_facts_free": [None, c_void_p],
     "gg_check": [c_void_p, c_void_p, _OPTIONS, _ERROR],
+    "gg_design": [c_void_p, c_void_p, _OPTIONS, POINTER(DesignOptions), _ERROR],
+    "gg_crossover": [c_void_p, c_void_p, c_char_p, c_char_p, c_char_p, _OPTIONS, _ERROR],
     "gg_catalog": [c_void_p, c_void_p, _ERROR],
     "gg_run": [c_void_p, c_void_p, _OPTIONS, _ERROR],
     "gg_merge_with": [c_void_p, c_void_p, _TEXTS, _OPTIONS, _ERROR],

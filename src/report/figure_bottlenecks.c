@@ -5,6 +5,7 @@
 #include "report/text.h"
 
 enum { FROM, TO, SHARE };
+#define LEAST_PERCENT 1
 
 static int drawn_node(const gg_drawing *drawing, double agent) {
     for (int node = 0; node < drawing->nodes; node++)
@@ -23,6 +24,8 @@ static void read_shares(gg_arena *arena, const gg_archive *results, int run, gg_
         const int from = drawn_node(&panel->drawing, sheet.numbers[FROM][row]);
         const int to = drawn_node(&panel->drawing, sheet.numbers[TO][row]);
         const double percent = 100 * CLAMP(fmax(sheet.numbers[SHARE][row], 0), 0, 1);
+        if (percent < LEAST_PERCENT)
+            continue;
         if (from >= 0 && to >= 0)
             links[panel->link_count++] = (gg_drawn_link){from, to, percent};
         else if (from >= 0 && isnan(sheet.numbers[TO][row]))
@@ -53,7 +56,7 @@ void gg_figures_bottlenecks(gg_gallery *gallery) {
     gg_figure *figure = gg_graph_figure_add(
         gallery, "bottlenecks", "Where the time went",
         "Each link's and each agent's share of the critical path, for the first seed of the cells in which one of them "
-        "stands out. An agent's share includes its timeouts.",
+        "stands out. An agent's share includes its timeouts, and those below 1% are left out.",
         &p);
     if (found > p.count)
         g_string_append_printf(figure->caption, " Shown: %d of %d such cells.", p.count, found);

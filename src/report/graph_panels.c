@@ -91,7 +91,8 @@ gg_figure *gg_graph_figure_add(gg_gallery *gallery, const char *name, const char
     GPtrArray *texts = gg_arena_list(gallery->arena);
     int left_out = 0;
     for (int i = 0; i < count; i++) {
-        left_out += add_rows(gallery->arena, figure, i + 1, &panels->panels[i], side_pt, half_frame, count == 1, texts);
+        left_out += add_rows(gallery->arena, figure, i + 1, &panels->panels[i], side_pt, half_frame,
+                             count == 1 || panels->panels[i].node_loads, texts);
         const gg_drawing *d = &panels->panels[i].drawing;
         edge_starts[i] = starts[i] + panels->panels[i].link_count;
         node_starts[i] = edge_starts[i] + d->edges;

@@ -50,6 +50,25 @@ def test_check_and_set():
     assert any(entry["kind"] == "ring" for entry in gg.catalog())
 
 
+def test_crossover_finds_the_latency_that_fits_the_limit():
+    scenario = {"topology": {"agents": 4}, "problem": {"kind": "consensus", "values": [1, 1, 1, 1]}, "repeats": 2,
+                "algorithm": {"kind": "gossip", "step": 0.1}, "stop": {"error": 1e-6, "time": "10s"}}
+    rounds = gg.run(scenario).result(0)["rounds"]
+    found = gg.crossover(scenario, "network.latency", "10ms", "1s")
+    assert found["value"] == pytest.approx(10 / rounds, rel=0.05)
+    with pytest.raises(gg.BadInput, match="latncy"):
+        gg.crossover(scenario, "network.latncy", "10ms", "1s")
+
+
+def test_design_gives_the_commands_answer():
+    scenario = {"topology": {"agents": 5}, "problem": {"kind": "consensus"}}
+    Path("s.yaml").write_text(json.dumps(scenario))
+    expected = json.loads(command(*"design s.yaml -o a --budget 40 --max-degree 3 --json".split()).stdout)
+    found = gg.design(scenario, "b", budget=40, max_degree=3, quiet=True)
+    assert (found["runs"], found["ranking"]) == (expected["runs"], expected["ranking"])
+    assert gg.run("b/best.yaml").result(0)["status"] == "converged"
+
+
 def test_arrays_are_values_matrices_and_sweeps():
     values = np.arange(8.0).reshape(4, 2)
     results = gg.run({"topology": {"agents": np.int64(4)}, "problem": {"kind": "consensus", "values": values},

@@ -52,10 +52,12 @@ TEST(one_run_is_told_in_full) {
         CHECK_CONTAINS(summary_text(), *part);
     made_up_run(0, "converged", 2.5, "");
     CHECK(!strstr(summary_text(), "settled"));
-    made_up_run(0, "limit", 70, "'ended_by': 'stop.time', 'improving': true, 'last_fault_s': 61, 'first_target_s': 2,"
+    made_up_run(0, "limit", 70,
+                "'ended_by': 'stop.time', 'improving': true, 'last_fault_s': 61, 'first_target_s': 2,"
                 "'agents_left': 2, 'held_error': 0.25, 'building_unstable': true");
-    for (const char *const *part = LIST("ended by stop.time before error 1e-06, while still improving", "first at the target  2s",
-                                        "≥9s, from the last fault event at 61s", "2 of 3", "0.25 (estimated", "unstable");
+    for (const char *const *part =
+             LIST("ended by stop.time before error 1e-06, while still improving", "first at the target  2s",
+                  "≥9s, from the last fault event at 61s", "2 of 3", "0.25 (estimated", "unstable");
          *part; part++)
         CHECK_CONTAINS(summary_text(), *part);
 }
@@ -63,9 +65,11 @@ TEST(one_run_is_told_in_full) {
 TEST(every_estimate_is_flagged_in_the_answer_and_the_page) {
     made_up_variants(2, LIST("a"));
     made_up_run(0, "converged", 1, "'mixing_rate_is_estimate': true, 'diameter_is_lower_bound': true");
-    made_up_run(1, "converged", 1, "'mixing_rate_is_estimate': true, 'gap_is_estimate': false, 'estimated': 'error cost_gap'");
+    made_up_run(1, "converged", 1,
+                "'mixing_rate_is_estimate': true, 'gap_is_estimate': false, 'estimated': 'error cost_gap'");
     notes_without_gnuplot();
-    for (const char *const *text = LIST(summary_text(), file_text(TEXT("%s/report.html", scratch_folder()))); *text; text++) {
+    for (const char *const *text = LIST(summary_text(), file_text(TEXT("%s/report.html", scratch_folder()))); *text;
+         text++) {
         CHECK_CONTAINS(*text, "In 2 runs, mixing_rate is an estimate.");
         CHECK_CONTAINS(*text, "In 1 run, diameter is only a lower bound.");
         CHECK_CONTAINS(*text, "In 1 run, cost_gap is an estimate.");
@@ -102,9 +106,10 @@ TEST(the_bounded_test_holds_however_the_cut_off_runs_would_have_ended) {
 }
 
 TEST(shortened_names_stay_distinct) {
-    const char *const names[] = {"a long name with a small step in the middle of it", "a long name with a large step in the middle of it",
-                                 "a long name with a large step in the middle of us", "/a/long/path/without/spaces/1/to/some/graph.gml",
-                                 "/a/long/path/without/spaces/2/to/some/graph.gml", "b long name with a large step in the middle of it"};
+    const char *const names[] = {
+        "a long name with a small step in the middle of it", "a long name with a large step in the middle of it",
+        "a long name with a large step in the middle of us", "/a/long/path/without/spaces/1/to/some/graph.gml",
+        "/a/long/path/without/spaces/2/to/some/graph.gml",   "b long name with a large step in the middle of it"};
     const int count = G_N_ELEMENTS(names);
     for (int length = 5; length < 50; length++)
         for (int i = 0; i < count; i++)
@@ -184,7 +189,8 @@ TEST(each_variant_stands_at_its_best_setting_under_each_condition) {
     for (int c = 0; c < 6; c++)
         made_up_run(c, c == 3 ? "diverged" : "converged", times[c] + 2 * (c == 4), TEXT("'timeout_s': %d", 1 + c / 3));
     const char *text = summary_text();
-    CHECK_CONTAINS(text, "tuned, latency 1ms  1/1      #1 2s  #1 20   #1 2kB  1s       algorithm.step=0.2 (of 2, at the edge)");
+    CHECK_CONTAINS(
+        text, "tuned, latency 1ms  1/1      #1 2s  #1 20   #1 2kB  1s       algorithm.step=0.2 (of 2, at the edge)");
     CHECK_CONTAINS(text, "chosen and judged on the same run");
     CHECK_CONTAINS(text, "Soonest with latency 1ms: tuned.\nSoonest with latency 9ms: plain.\nOne seed cannot tell");
     CHECK(!strstr(text, "step=0.1") && !strstr(text, "diverged"));

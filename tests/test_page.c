@@ -11,13 +11,18 @@ typedef enum { LIGHT_DESKTOP, DARK_PHONE } display;
 /* What tests/page_driver.js sees of the scratch folder's page in headless Chromium. The page stands in a frame, since
  * the window cannot be as narrow as a phone. */
 static const json_t *seen_in_browser(display screen) {
-    g_autofree char *page = g_markup_escape_text(TEXT("%s<script>%s</script>", file_text(in_scratch("report.html")), file_text(SOURCE_DIR "/tests/page_driver.js")), -1);
-    const char *driven = scratch_file("driven.html", TEXT("<meta charset=utf-8><iframe width=%d height=20000 srcdoc=\"%s\"></iframe>", screen == DARK_PHONE ? 390 : 1280, page));
+    g_autofree char *page = g_markup_escape_text(TEXT("%s<script>%s</script>", file_text(in_scratch("report.html")),
+                                                      file_text(SOURCE_DIR "/tests/page_driver.js")),
+                                                 -1);
+    const char *driven =
+        scratch_file("driven.html", TEXT("<meta charset=utf-8><iframe width=%d height=20000 srcdoc=\"%s\"></iframe>",
+                                         screen == DARK_PHONE ? 390 : 1280, page));
     test_command browser =
         COMMAND("timeout", "120", "chromium", "--headless", "--disable-gpu", "--disable-quic", "--no-first-run",
                 "--disable-background-networking", "--disable-component-update", "--disable-sync",
-                TEXT("--user-data-dir=%s/profile", scratch_folder()), "--virtual-time-budget=5000", "--dump-dom", TEXT("--blink-settings=preferredColorScheme=%d", screen == LIGHT_DESKTOP),
-                TEXT("file://%s", driven), geteuid() == 0 ? "--no-sandbox" : NULL);
+                TEXT("--user-data-dir=%s/profile", scratch_folder()), "--virtual-time-budget=5000", "--dump-dom",
+                TEXT("--blink-settings=preferredColorScheme=%d", screen == LIGHT_DESKTOP), TEXT("file://%s", driven),
+                geteuid() == 0 ? "--no-sandbox" : NULL);
     const char *start = strstr(browser.out, "<output id=\"seen\">");
     CHECK_THAT(start, "the page's script did not finish: %s", browser.err);
     REQUIRE(start);
@@ -59,18 +64,22 @@ static int check_frames(const json_t *seen, int run, int agents, const char *con
             faults++;
             const char *time = TEXT("%s", gg_number_text(g_ascii_strtod(field[0], NULL)).text);
             if (of_link)
-                g_string_append_printf(listed, "%s s: link %s – %s %s\n", time, names ? names[a] : field[2], names ? names[b] : field[3], field[1] + strlen("link_"));
+                g_string_append_printf(listed, "%s s: link %s – %s %s\n", time, names ? names[a] : field[2],
+                                       names ? names[b] : field[3], field[1] + strlen("link_"));
             else
-                g_string_append_printf(listed, "%s s: %s %s\n", time, names ? names[a] : TEXT("agent %d", a), crash ? "crashed" : "restarted");
+                g_string_append_printf(listed, "%s s: %s %s\n", time, names ? names[a] : TEXT("agent %d", a),
+                                       crash ? "crashed" : "restarted");
         }
-        CHECK_THAT(g_str_equal(words(frame, "faults"), listed->str), "frame %d lists\n%sand not\n%s", f, words(frame, "faults"), listed->str);
+        CHECK_THAT(g_str_equal(words(frame, "faults"), listed->str), "frame %d lists\n%sand not\n%s", f,
+                   words(frame, "faults"), listed->str);
         int wrong = 0;
         for (int a = 0; a < agents; a++)
             for (int b = a; b < agents; b++) {
                 char key[32];
                 g_snprintf(key, sizeof key, a == b ? " %d " : " %d-%d ", a, b);
                 wrong += (strstr(words(frame, a == b ? "down" : "cut"), key) != NULL) != down[a * agents + b];
-                wrong += (strstr(words(frame, a == b ? "restarted" : "mended"), key) != NULL) != (changed[a * agents + b] && !down[a * agents + b]);
+                wrong += (strstr(words(frame, a == b ? "restarted" : "mended"), key) != NULL) !=
+                         (changed[a * agents + b] && !down[a * agents + b]);
             }
         CHECK_THAT(wrong == 0, "frame %d has %d agents or links wrong", f, wrong);
     }
@@ -151,18 +160,23 @@ TEST(a_changing_graph_is_drawn_as_it_changes) {
     CHECK_CONTAINS(stored_text("figures/topology_rounds.svg"), "round 4, 8 edges");
     /* Random pushes use an undirected link one way, and pairs both ways. */
     for (int pairs = 0; pairs <= 1; pairs++) {
-        SUCCEED("run", "s.yaml", "-o", "random", "--set", TEXT("topology={kind: random-peer, agents: 8, exchange: %s}", pairs ? "pair" : "push"), "--set", "stop.rounds=5");
-        CHECK_CONTAINS(stored_text("random/figures/topology_rounds.gp"), pairs ? "directed[4] = [0, 0, 0, 0]" : "directed[4] = [1, 1, 1, 1]");
+        SUCCEED("run", "s.yaml", "-o", "random", "--set",
+                TEXT("topology={kind: random-peer, agents: 8, exchange: %s}", pairs ? "pair" : "push"), "--set",
+                "stop.rounds=5");
+        CHECK_CONTAINS(stored_text("random/figures/topology_rounds.gp"),
+                       pairs ? "directed[4] = [0, 0, 0, 0]" : "directed[4] = [1, 1, 1, 1]");
         CHECK((occurrences(stored_text("random/figures/topology_rounds.svg"), ", 8 edges") == 4) == !pairs);
     }
 }
 
 TEST(frames_count_every_loss_and_the_log_outlasts_ten_thousand_events) {
-    test_run run = RUN_OF("topology: {kind: complete, agents: 50}\nproblem: {kind: consensus}\nalgorithm: {kind: gossip}\n"
-                          "faults: [{edge: all, mttf: 20ms, mttr: 5ms}]\nstop: {error: none, time: 200ms}\n");
+    test_run run =
+        RUN_OF("topology: {kind: complete, agents: 50}\nproblem: {kind: consensus}\nalgorithm: {kind: gossip}\n"
+               "faults: [{edge: all, mttf: 20ms, mttr: 5ms}]\nstop: {error: none, time: 200ms}\n");
     const gg_matrix dropped = csv_column(run_file(run, "frames.csv"), "dropped");
     CHECK(fact(run.facts, "dropped") > 1000 && dropped.values[dropped.rows - 1] == fact(run.facts, "dropped"));
-    CHECK(fact(run.facts, "events") > 10000 && occurrences(run_file(run, "events.csv"), "\n") == fact(run.facts, "events") + 1);
+    CHECK(fact(run.facts, "events") > 10000 &&
+          occurrences(run_file(run, "events.csv"), "\n") == fact(run.facts, "events") + 1);
 }
 
 TEST(every_column_sorts_both_ways) {
@@ -172,7 +186,8 @@ TEST(every_column_sorts_both_ways) {
     made_up_run(2, "stalled", 3, "'error': 0.1, 'timeout_s': 0.03");
     made_up_file(0, "edges.csv", "from,to\n0,1\n1,2\n");
     made_up_file(0, "events.csv", "time_s,event,agent,peer\n0.1,link_down,0,1\n");
-    made_up_file(0, "frames.csv", "time_s,round,agent,error,up,computing_s,waiting_s,down_s\n0,0,0,1,1,0,0,0\n1,9,0,1,1,1,0,0\n");
+    made_up_file(0, "frames.csv",
+                 "time_s,round,agent,error,up,computing_s,waiting_s,down_s\n0,0,0,1,1,0,0,0\n1,9,0,1,1,1,0,0\n");
     draw_report();
     const json_t *seen = seen_in_browser(LIGHT_DESKTOP), *orders = json_object_get(seen, "orders");
     const char *const expected[][2] = {{"cell", "n9,n10,n11|n11,n10,n9"},   {"reached", "n11,n10,n9|n10,n9,n11"},

@@ -174,7 +174,8 @@ TEST(any_number_among_the_results_ranks_on_request) {
     amend_study("rank_by", json_string("timeouts"));
     CHECK_CONTAINS(summary_text(), "Lowest timeouts at the end: frugal.");
     amend_study("rank_by", json_string("timeout"));
-    CHECK_CONTAINS(summary_text(), "refused with 2: no run has a number called \"timeout\" to rank by; the runs have agents");
+    CHECK_CONTAINS(summary_text(),
+                   "refused with 2: no run has a number called \"timeout\" to rank by; the runs have agents");
 }
 
 TEST(a_best_setting_at_the_edge_of_its_list_is_named) {

@@ -37,7 +37,7 @@ TEST(a_platforms_wattages_give_the_joules) {
 }
 
 TEST(studies_rank_by_energy) {
-    const char *answer = SUCCEED("run", SOURCE_DIR "/scenarios/energy.yaml", "-o", "r", "--no-report").out;
+    const char *answer = SUCCEED("run", (SOURCE_DIR "/scenarios/energy.yaml"), "-o", "r", "--no-report").out;
     CHECK_CONTAINS(answer, "Soonest: complete");
     CHECK_CONTAINS(answer, "Least energy: ring");
 }

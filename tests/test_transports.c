@@ -16,7 +16,7 @@ static const struct carrier {
                 {FLOWS, "kind: links, transport: flows"},
                 {FLOWS, "kind: access, transport: flows"}};
 
-#define FOR_EACH_CARRIER(c) for (const struct carrier *c = carriers; (c) < carriers + G_N_ELEMENTS(carriers); (c)++)
+#define FOR_EACH_CARRIER(c) for (const struct carrier *(c) = carriers; (c) < carriers + G_N_ELEMENTS(carriers); (c)++)
 
 /* Two agents, so two arcs that share no link. A message of 1,000 bytes takes 8 ms, and 20 ms of latency. */
 static const char PAIR[] = "{topology: {agents: 2}, problem: {kind: consensus}, algorithm: {kind: gossip},"

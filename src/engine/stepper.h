@@ -12,8 +12,8 @@ gg_stepper *gg_stepper_new(gg_context *context, gg_member *members, gg_inboxes *
                            gg_processors *processors);
 
 /* A crash loses the computation under way. */
-void gg_stepper_crash(gg_stepper *self, int node);
-void gg_stepper_restart(gg_stepper *self, int node, bool is_blank);
+void gg_stepper_crash(gg_stepper *self, int id);
+void gg_stepper_restart(gg_stepper *self, int id, bool is_blank);
 
 /* Whether the node has been up ever since `time_s`. */
 bool gg_stepper_is_up_since(const gg_stepper *self, int node, double time_s);

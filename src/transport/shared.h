@@ -9,6 +9,6 @@
 gg_transport *gg_shared_new(const gg_transport_context *context);
 
 /* From now on the network's link of that number has this bandwidth. The platform must have a bandwidth profile. */
-void gg_shared_set_bandwidth(gg_transport *shared, int link, double bandwidth);
+void gg_shared_set_bandwidth(gg_transport *transport, int link, double bandwidth);
 
 #endif

@@ -241,7 +241,7 @@ static void average_short_runs(search *s) {
         return;
     s->seeds = seeds;
     s->tried_count = 0;
-    s->best.cost = 3 * s->best.cost + AVERAGED_ROUNDS / seeds; /* This bounds the pilots at the point itself. */
+    s->best.cost = 3 * s->best.cost + (double)AVERAGED_ROUNDS / seeds; /* This bounds the pilots at the point itself. */
     s->result.horizon_rounds = s->best.cost;
     s->best = try_point(s, s->best.point);
     improve(s, DOUBLING / 2);

@@ -19,11 +19,13 @@ static void take_step(void) {
         raise(SIGKILL);
 }
 
+/* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): the names in glibc are reserved. */
 int rename(const char *from, const char *to) {
     take_step();
     return renameat(AT_FDCWD, from, AT_FDCWD, to);
 }
 
+/* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): the names in glibc are reserved. */
 int unlink(const char *path) {
     take_step();
     return unlinkat(AT_FDCWD, path, 0);

@@ -228,7 +228,7 @@ static void survey_point(gg_learner *learner, const double *x) {
     const int agents = learner->lqr.system.agents;
     g_autofree double *gradient = g_new0(double, (size_t)learner->lqr.size);
     if (reinforce->settings.rollouts == GG_ROLLOUTS_SHARED) {
-        g_autofree const double **points = g_new(const double *, (size_t)agents);
+        g_autofree const double **points = g_new0(const double *, (size_t)agents);
         for (int agent = 0; agent < agents; agent++)
             points[agent] = x;
         gg_learner_joint_step(learner, SURVEY_DRAW, points);

@@ -347,6 +347,8 @@ int64_t gg_inboxes_collect(gg_inboxes *self, int node, int64_t number) {
         needs_visit[slot] = true;
     for (int slot = 0; (slot = visits_all ? slot : gg_next_flag(needs_visit, slot, degree)) < degree; slot++) {
         inbox *box = &self->of_arc[agent->first_arc + slot];
+        if (slot + 1 < degree)
+            gg_message_prefetch(box[1].first);
         collect_slot(self, member, slot, box, oldest, newest, &ender);
         if (self->liveness)
             gg_liveness_judge(self->liveness, member, slot);

@@ -43,6 +43,12 @@ typedef struct gg_message_pool {
     gg_message *newest;                /* of all that it has made */
 } gg_message_pool;
 
+/* Starts loading a message's fields and its first numbers into the cache. It may be NULL. */
+static inline void gg_message_prefetch(const gg_message *message) {
+    __builtin_prefetch((const void *)((uintptr_t)message + offsetof(gg_message, next)));
+    __builtin_prefetch((const void *)((uintptr_t)message + offsetof(gg_message, numbers)));
+}
+
 static inline gg_message *gg_message_take(gg_message_pool *pool, gg_message **free_list, size_t number_bytes, int arc,
                                           gg_label label) {
     gg_message *message = *free_list;
@@ -52,6 +58,7 @@ static inline gg_message *gg_message_take(gg_message_pool *pool, gg_message **fr
         pool->newest = message;
     }
     *free_list = message->next;
+    gg_message_prefetch(message->next);
     message->label = label;
     message->arc = arc;
     message->attempt = 0;

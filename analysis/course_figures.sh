@@ -16,3 +16,5 @@ done <<'LESSONS'
 LESSONS
 build/gossipgrid run scenarios/question.yaml -o results/question
 cp results/question/figures/error_time.svg docs/figures/question.svg
+build/gossipgrid run scenarios/uneven-data.yaml -o results/uneven-data
+cp results/uneven-data/figures/test_accuracy_time.svg docs/figures/lesson-8-uneven-data.svg

@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(gossipgrid VERSION 0.1.0 LANGUAGES C CXX
+project(gossipgrid VERSION 0.2.0 LANGUAGES C CXX
         DESCRIPTION "Simulator for decentralised learning over real networks")
 
 option(GG_STRICT "Treat warnings as errors" OFF)

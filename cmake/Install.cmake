@@ -31,7 +31,7 @@ install(FILES ${generated}/gossipgrid.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkg
 
 # The library's dependencies are private, so the exported targets are the whole package.
 install(EXPORT gossipgrid NAMESPACE gossipgrid:: FILE gossipgridTargets.cmake DESTINATION ${package_folder})
-write_basic_package_version_file(${generated}/gossipgridConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(${generated}/gossipgridConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(FILES packaging/gossipgridConfig.cmake ${generated}/gossipgridConfigVersion.cmake DESTINATION ${package_folder})
 
 if(PROJECT_IS_TOP_LEVEL)

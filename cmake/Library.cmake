@@ -29,7 +29,7 @@ target_include_directories(gossipgrid INTERFACE $<BUILD_INTERFACE:${PROJECT_SOUR
 set(exports ${PROJECT_SOURCE_DIR}/src/api/exports.map)
 target_link_options(gossipgrid PRIVATE LINKER:--version-script=${exports},--no-undefined,--build-id
                     LINKER:-Bsymbolic-functions,-z,now)
-set_target_properties(gossipgrid PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
+set_target_properties(gossipgrid PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 1
                       LINKER_LANGUAGE CXX LINK_DEPENDS ${exports})
 
 # Every program that forks runs links this, which only works in an executable.

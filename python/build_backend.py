@@ -71,7 +71,7 @@ def _install(scratch: Path) -> Path:
 def _files_of(prefix: Path) -> dict[str, Path]:
     """A wheel cannot hold links, so the library has only the name that programs load it by."""
     package = ROOT / "python" / "gossipgrid"
-    native = [prefix / "bin/gossipgrid", prefix / "lib/libgossipgrid.so.0", *prefix.glob("lib/gossipgrid-*/**/*"),
+    native = [prefix / "bin/gossipgrid", prefix / "lib/libgossipgrid.so.1", *prefix.glob("lib/gossipgrid-*/**/*"),
               *prefix.glob("share/gossipgrid/**/*"), *prefix.glob("include/**/*")]
     return {**{f"gossipgrid/{path.name}": path for path in package.iterdir() if path.is_file()},
             **{f"gossipgrid/_native/{path.relative_to(prefix)}": path for path in native if not path.is_dir()}}

@@ -6,7 +6,7 @@ from ctypes import CFUNCTYPE, POINTER, Structure, c_bool, c_char, c_char_p, c_do
 from typing import Any
 
 FAILURE, BAD_INPUT = 1, 2
-SONAME = "libgossipgrid.so.0"
+SONAME = "libgossipgrid.so.1"
 
 
 class BadInput(ValueError):

@@ -12,6 +12,9 @@ TEST(every_shipped_scenario_is_described_and_runs_from_anywhere) {
         /* A sanitised process takes too long to start and end for every cell to have one. */
         test_command run = GOSSIPGRID("run", "copy.yaml", "--set", "repeats=1", "--set", "stop.rounds=2", "--no-report",
                                       "--replace", SANITIZED ? "--run=0" : NULL);
-        CHECK_THAT(run.status == 0 && *run.out, "%s exits with %d: %s", name, run.status, run.err);
+        if (strcmp(name, "fashion-mnist") == 0 && !g_file_test("/usr/share/datasets/fashion-mnist", G_FILE_TEST_EXISTS))
+            CHECK_THAT(run.status == 2 && strstr(run.err, "apt install dataset-fashion-mnist"), "%s", run.err);
+        else
+            CHECK_THAT(run.status == 0 && *run.out, "%s exits with %d: %s", name, run.status, run.err);
     }
 }
